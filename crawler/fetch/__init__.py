@@ -1,0 +1,1 @@
+"""Polite, bounded HTTP that stays off private networks."""

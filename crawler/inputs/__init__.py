@@ -1,0 +1,1 @@
+"""From the files, folders and addresses that users give to documents."""

@@ -1,0 +1,52 @@
+"""An input of any kind: a file, a folder or a URL."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from crawler import urls
+from crawler.errors import CrawlError
+from crawler.fetch.fetcher import Fetcher
+from crawler.inputs.files import read_path
+from crawler.inputs.records import Record, Skipped
+from crawler.read.page import fetch_page
+
+
+def is_missing(name: str) -> bool:
+    """Whether an input is a path at which there is nothing."""
+    return not _is_url(name) and not (name and os.path.exists(_path(name)))  # noqa: PTH110
+
+
+async def read_inputs(names: Sequence[str], fetcher: Fetcher) -> list[Record | Skipped]:
+    """Everything in the inputs, in their order. Links inside a file are never fetched."""
+    read = await asyncio.gather(*(_read(name, fetcher) for name in names))
+    return [item for items in read for item in items]
+
+
+async def _read(name: str, fetcher: Fetcher) -> list[Record | Skipped]:
+    if is_missing(name):
+        return [Skipped(name, "there is no such file or folder; check the path")]
+    if not _is_url(name):
+        return list(read_path(_path(name)))
+    url = urls.absolute(name)
+    if url is None:
+        return [Skipped(name, "it is no http or https address; check its spelling")]
+    origin = urls.clean(url)
+    try:
+        document = await fetch_page(fetcher, url)
+    except CrawlError as error:
+        remedy = "" if ";" in str(error) else "; check the address, or give a saved copy instead"
+        return [Skipped(origin, f"{error}{remedy}")]
+    if not document.title and not document.text:
+        return [Skipped(origin, "the page has no text; save it from a browser and give the file")]
+    return [Record(document, origin, origin)]
+
+
+def _is_url(name: str) -> bool:
+    return "://" in name
+
+
+def _path(name: str) -> Path:
+    # Unlike their namesakes on Path, os.path's functions raise on no name, however odd.
+    return Path(os.path.expanduser(name))  # noqa: PTH111

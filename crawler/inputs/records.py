@@ -1,0 +1,28 @@
+"""What reading a user's input gives."""
+
+from dataclasses import dataclass
+
+from crawler.documents import Document
+
+
+@dataclass(frozen=True)
+class Record:
+    """A document, with what its input says about it."""
+
+    document: Document
+    origin: str
+    """The file or URL that it came from."""
+    id: str | int
+    subtopics: tuple[str, ...] = ()
+    relevant: bool = True
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A part of an input that gave no document."""
+
+    place: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}."

@@ -1,0 +1,1 @@
+"""Search APIs and feeds, behind one interface."""

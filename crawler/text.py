@@ -1,0 +1,47 @@
+"""Outside text made fit to store, compare and show."""
+
+import re
+import unicodedata
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.documents import MAX_TEXT_CHARS, MAX_TITLE_CHARS
+
+# Control characters act on terminals, PostgreSQL refuses NUL, and UTF-8 has no lone surrogates.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+(?:\+\+|#)?")
+_MARKUP = re.compile(r"</[a-zA-Z][\w:]*>|<(?:br|p|img|hr)\b[^<>]*>|&#?\w+;")
+_BLOCK_TAG = re.compile(r"<(?=/?(?:p|br|div|li|tr|td|h\d|blockquote)\b)", re.IGNORECASE)
+
+
+def line(text: str) -> str:
+    """The text on one line, with single spaces and nothing unprintable."""
+    return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub("", text).split()))
+
+
+def title(text: str) -> str:
+    return line(text)[:MAX_TITLE_CHARS]
+
+
+def body(text: str) -> str:
+    """The text with each line tidied and the empty ones gone."""
+    lines = (line(part) for part in text[: 2 * MAX_TEXT_CHARS].splitlines())
+    return "\n".join(filter(None, lines))[:MAX_TEXT_CHARS]
+
+
+def without_markup(text: str) -> str:
+    """The words of a title or snippet that may be HTML. A plain `a<b` stays as it is."""
+    if not _MARKUP.search(text):
+        return text
+    tree = LexborHTMLParser(_BLOCK_TAG.sub("\n<", _UNPRINTABLE.sub("", text[:MAX_TEXT_CHARS])))
+    tree.strip_tags(["script", "style"])
+    return tree.text()
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words. In a script without spaces, each character counts as one."""
+    return _WORD.findall(text.casefold())
