@@ -1,0 +1,1 @@
+"""From documents to verdicts. This package knows no database and no network."""
