@@ -1,0 +1,1 @@
+"""The tables, and the queries on them: a file to a subject."""

@@ -1,0 +1,48 @@
+"""Queries on the addresses that a topic has seen."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from storage.database import chunks
+from storage.tables import Candidate
+
+
+def known(session: Session, topic_id: int, keys: Collection[str]) -> set[str]:
+    query = select(Candidate.key).where(Candidate.topic_id == topic_id)
+    return {
+        key
+        for chunk in chunks(list(keys))
+        for key in session.scalars(query.where(Candidate.key.in_(chunk)))
+    }
+
+
+def to_read(session: Session, topic_id: int) -> Sequence[Candidate]:
+    query = select(Candidate).filter_by(topic_id=topic_id, verdict_id=None, document_id=None)
+    return session.scalars(query.order_by(Candidate.id)).all()
+
+
+def set_documents(session: Session, document_ids: dict[int, int]) -> None:
+    """Give candidates their documents, both by id."""
+    rows = [{"id": key, "document_id": value} for key, value in document_ids.items()]
+    if rows:
+        session.execute(update(Candidate), rows)
+
+
+def to_merge(session: Session, topic_id: int, limit: int) -> Sequence[Candidate]:
+    """The next candidates that are read but in no group yet, in the order they were found."""
+    query = select(Candidate).filter_by(topic_id=topic_id, verdict_id=None)
+    query = query.where(Candidate.document_id.is_not(None)).order_by(Candidate.id)
+    return session.scalars(query.limit(limit)).all()
+
+
+def addresses(session: Session, verdict_ids: Sequence[int]) -> dict[int, list[str]]:
+    """Where the topic found each group's documents."""
+    found = defaultdict(list)
+    query = select(Candidate.verdict_id, Candidate.url).order_by(Candidate.id)
+    for chunk in chunks(verdict_ids):
+        for row in session.execute(query.where(Candidate.verdict_id.in_(chunk))):
+            found[row.verdict_id].append(row.url)
+    return found

@@ -1,0 +1,94 @@
+"""Opens SQLite or PostgreSQL, and hands out transactions."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.orm import Session
+
+from storage.errors import StorageError
+
+BUSY_SECONDS = 60
+_T = TypeVar("_T")
+
+
+class Database:
+    """Rows stay readable after their transaction ends, but no longer follow the database."""
+
+    def __init__(self, url: str | URL) -> None:
+        self.engine = _create_engine(url)
+        self._writer = self.engine.execution_options(writing=True)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self._explained(), Session(self.engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction. It holds SQLite's only write lock, so do nothing slow in it."""
+        with (
+            self._explained(),
+            Session(self._writer, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            yield session
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            remedy = (
+                "something else changed the same data, so try again"
+                if isinstance(error, IntegrityError)
+                else "check NIGHTSIFT_DATABASE_URL, the server and the disk"
+            )
+            place = self.engine.url.set(query={})
+            raise StorageError(f"The database {place} failed ({cause}); {remedy}.") from error
+
+
+def chunks(items: Sequence[_T], size: int = 500) -> Iterator[Sequence[_T]]:
+    """Slices short enough for one statement's parameters."""
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _create_engine(address: str | URL) -> Engine:
+    problem = (
+        "NIGHTSIFT_DATABASE_URL must be postgresql://user:password@host/name or sqlite:///path."
+    )
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise StorageError(problem) from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+        )
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise StorageError(problem)
+    engine = create_engine(url.set(drivername="sqlite"), connect_args={"timeout": BUSY_SECONDS})
+    event.listen(engine, "connect", _configure_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    connection.isolation_level = None
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A reader that turns writer fails at once if another has written; only BEGIN waits its turn.
+    writing = connection.get_execution_options().get("writing")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -1,0 +1,61 @@
+"""Queries on runs."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from storage.tables import Candidate, Document, Run, Verdict
+
+
+def start(session: Session, topic_id: int, now: datetime) -> Run:
+    """A new run, or the one that was interrupted, so that its counts cover all it found."""
+    run = session.scalar(select(Run).where(Run.topic_id == topic_id, Run.finished_at.is_(None)))
+    if run is None:
+        run = Run(topic_id=topic_id, started_at=now)
+        session.add(run)
+        session.flush()
+    return run
+
+
+def finish(
+    session: Session,
+    run_id: int,
+    found: set[str],
+    errors: list[str],
+    notes: list[str],
+    now: datetime,
+) -> Run:
+    """Close a run, counting each stage from what it stored."""
+    run = session.get_one(Run, run_id)
+    new = session.execute(
+        select(Candidate.key, Candidate.verdict_id, Document.unread)
+        .outerjoin(Document)
+        .where(Candidate.run_id == run_id)
+    ).all()
+    groups, relevant = session.execute(
+        select(func.count(), func.count().filter(Verdict.relevant)).where(Verdict.run_id == run_id)
+    ).one()
+    run.found, run.new = len(found | {row.key for row in new}), len(new)
+    run.unread = sum(row.unread is not None for row in new)
+    run.duplicates = max(0, sum(row.verdict_id is not None for row in new) - groups)
+    run.relevant, run.errors, run.notes, run.finished_at = relevant, errors, notes, now
+    return run
+
+
+def latest(session: Session, topic_id: int, limit: int) -> Sequence[Run]:
+    """The last finished runs, newest first."""
+    query = select(Run).where(Run.topic_id == topic_id, Run.finished_at.is_not(None))
+    return session.scalars(query.order_by(Run.id.desc()).limit(limit)).all()
+
+
+def unreported(session: Session, topic_id: int) -> Sequence[Run]:
+    """The finished runs that no digest has covered, oldest first."""
+    query = select(Run).where(Run.topic_id == topic_id, Run.finished_at.is_not(None), ~Run.reported)
+    return session.scalars(query.order_by(Run.id)).all()
+
+
+def mark_reported(session: Session, topic_id: int, up_to: int) -> None:
+    covered = (Run.topic_id == topic_id) & (Run.id <= up_to) & ~Run.reported
+    session.execute(update(Run).where(covered).values(reported=True))

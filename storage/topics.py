@@ -1,0 +1,42 @@
+"""Queries on topics and their watermarks."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from storage.tables import Candidate, Topic, Verdict, Watermark
+
+
+def of_user(session: Session, user_id: int | None) -> Sequence[Topic]:
+    """One user's topics, or with None everyone's."""
+    query = select(Topic).order_by(Topic.user_id, Topic.id)
+    return session.scalars(query.where(Topic.user_id == user_id) if user_id else query).all()
+
+
+def due(session: Session, now: datetime) -> Sequence[Topic]:
+    query = select(Topic).where(Topic.due_at <= now).order_by(Topic.user_id, Topic.id)
+    return session.scalars(query).all()
+
+
+def postpone(session: Session, topic: Topic, due_at: datetime) -> None:
+    """Move the due time on, unless the topic was paused or rescheduled since it was read."""
+    unchanged = (Topic.id == topic.id) & (Topic.due_at == topic.due_at) & Topic.due_at.is_not(None)
+    session.execute(update(Topic).where(unchanged).values(due_at=due_at))
+
+
+def remove(session: Session, topic_id: int) -> None:
+    # These point to the topic's documents and runs, so they go before the cascade reaches those.
+    for table in (Candidate, Verdict):
+        session.execute(delete(table).where(table.topic_id == topic_id))
+    session.execute(delete(Topic).where(Topic.id == topic_id))
+
+
+def watermark(session: Session, topic_id: int, search: str) -> datetime | None:
+    found = session.get(Watermark, (topic_id, search))
+    return found.at if found else None
+
+
+def move_watermark(session: Session, topic_id: int, search: str, at: datetime) -> None:
+    session.merge(Watermark(topic_id=topic_id, search=search, at=at))
