@@ -1,0 +1,1 @@
+"""Nightsift searches for you every night, and mails only what is new and relevant."""

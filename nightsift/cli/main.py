@@ -1,0 +1,52 @@
+"""The `nightsift` command."""
+
+import io
+import os
+import sys
+
+import typer
+
+from nightsift.cli import demo, example, hits, read, run, serve, sift, topic, user
+from nightsift.cli.output import warn
+from nightsift.errors import NightsiftError, UsageError
+from storage.errors import StorageError
+
+app = typer.Typer(
+    help="Searches for you every night, and mails only what is new and relevant.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (demo.demo, serve.serve, run.run, hits.hits, hits.rate, read.read, sift.sift):
+    app.command()(command)
+for group in (topic.app, example.app, user.app):
+    app.add_typer(group)
+
+
+def main() -> None:
+    # A console or a pipe may not have every character that a page has.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        status = app(arguments or ["--help"], prog_name="nightsift", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "nightsift")
+        warn(f"{error.format_message().rstrip('.')}; see `{command} --help`.")
+        return 2
+    except (NightsiftError, StorageError) as error:
+        warn(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except typer.Abort:
+        return 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Keep Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status if isinstance(status, int) else 0

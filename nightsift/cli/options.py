@@ -1,0 +1,34 @@
+"""What many commands take, and how they open the installation."""
+
+import os
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from nightsift.installation import Installation
+    from nightsift.settings import Settings
+
+TopicName = Annotated[str, Argument(metavar="TOPIC", help="The topic's name.")]
+Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Files, folders or URLs.")]
+Owner = Annotated[
+    str | None, Option("--user", metavar="EMAIL", help="Whose topic, where that is not plain.")
+]
+Subtopics = Annotated[
+    list[str] | None, Option("--subtopic", metavar="PATH", help="A subtopic, such as storage/flow.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON Lines, and nothing else.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Don't ask first.")]
+
+
+def settings() -> "Settings":
+    from nightsift.settings import load_settings
+
+    return load_settings(os.environ)
+
+
+def installed() -> "AbstractContextManager[Installation]":
+    from nightsift.installation import open_installation
+
+    return open_installation(settings())

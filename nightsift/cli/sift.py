@@ -1,0 +1,60 @@
+"""`nightsift sift`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+from nightsift.cli.options import Inputs, Json, settings
+from nightsift.cli.output import finish, print_json, print_rows, progress_bar
+from nightsift.errors import UsageError
+
+
+class Method(StrEnum):
+    AUTO = "auto"
+
+
+def sift(
+    inputs: Inputs,
+    examples: Annotated[
+        list[str] | None, Option(metavar="INPUT", help="A file, folder or URL; can be repeated.")
+    ] = None,
+    query: Annotated[
+        str | None, Option(metavar="Q", help="Decides where there is no relevant example.")
+    ] = None,
+    method: Annotated[Method, Option(help="The classification method.")] = Method.AUTO,
+    as_json: Json = False,
+) -> None:
+    """Judge documents against examples, with no database."""
+    from nightsift import sifting
+    from nightsift.definitions import parsed
+    from nightsift.inputs import as_examples, read_documents
+
+    configured = settings()
+    asked = parsed(query) if query else None
+    with progress_bar():
+        network = (configured.allow_networks, configured.host_delay)
+        given, unusable = as_examples(read_documents(examples or [], *network))
+        if unusable and not given:
+            raise UsageError(f"No example could be read. {unusable[0]}")
+        records, skipped = read_documents(inputs, *network)
+        judged = list(zip(records, sifting.sift(records, given, asked), strict=True))
+    if as_json:
+        print_json(
+            {"id": record.id, "url": record.document.url, "title": record.document.title}
+            | vars(verdict)
+            for record, verdict in judged
+        )
+    else:
+        rows = [
+            {
+                "score": f"{verdict.score:.2f}",
+                "relevant": verdict.relevant,
+                "subtopics": list(verdict.subtopics) if verdict.relevant else [],
+                "document": record.document.title or record.origin,
+                "reason": verdict.reasons[0],
+            }
+            for record, verdict in sorted(judged, key=lambda pair: -pair[1].score)
+        ]
+        print_rows(rows, as_json=False, empty="There is nothing to judge.")
+    finish(unusable + skipped)

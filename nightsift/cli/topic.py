@@ -1,0 +1,205 @@
+"""`nightsift topic`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from nightsift.cli.options import Json, Owner, TopicName, Yes, installed
+from nightsift.cli.output import cell, confirm, finish, print_json, print_rows, warn
+from nightsift.wording import counted, local_time
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+    from storage.tables import Topic
+
+app = Typer(name="topic", help="Add, list, show, edit, pause, resume and remove topics.")
+
+Many = list[str] | None
+Queries = Annotated[
+    Many, Option("--query", metavar="Q", help='Words, "phrases", AND, OR, NOT or -, ( ), site:.')
+]
+Sources = Annotated[
+    Many, Option("--source", metavar="NAME", help="arxiv or searxng. By default, all there are.")
+]
+Feeds = Annotated[Many, Option("--feed", metavar="URL", help="An RSS, Atom or JSON feed.")]
+Schedule = Annotated[
+    str | None,
+    Option(metavar="CRON", help="When to run, in the user's time zone. By default, at 03:00."),
+]
+
+
+@app.command()
+def add(
+    name: Annotated[str, Argument(metavar="NAME")],
+    queries: Queries = None,
+    relevant: Annotated[
+        Many, Option("--example", metavar="INPUT", help="A file, folder or URL of what you want.")
+    ] = None,
+    irrelevant: Annotated[
+        Many, Option(metavar="INPUT", help="The same, of what you don't.")
+    ] = None,
+    sources: Sources = None,
+    feeds: Feeds = None,
+    schedule: Schedule = None,
+    user: Annotated[
+        str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")
+    ] = None,
+) -> None:
+    """Register a topic. Options other than --schedule and --user can be repeated."""
+    from nightsift.definitions import Definition
+    from nightsift.registration import register
+    from scheduler import NIGHTLY
+    from storage import examples
+
+    given = Definition(name, queries or [], sources or [], feeds or [], schedule or NIGHTLY)
+    with installed() as installation:
+        topic, skipped = register(installation, given, user, relevant or [], irrelevant or [])
+        with installation.database.read() as session:
+            wanted, unwanted = (
+                examples.count(session, topic.id, relevant=r) for r in (True, False)
+            )
+    taught = counted(wanted, "relevant example") + (
+        f" and {unwanted} irrelevant" if unwanted else ""
+    )
+    print(f"Added topic {topic.name!r} for {topic.user.email}, with {taught}.")
+    print(f"`nightsift serve` runs it next on {_next_run(topic)}; `nightsift run` runs it now.")
+    if not wanted:
+        warn(_KEYWORD_ALERT)
+    finish(skipped)
+
+
+@app.command("list")
+def list_(user: Owner = None, as_json: Json = False) -> None:
+    """List the topics."""
+    from nightsift.topics import list_topics
+
+    with installed() as installation, installation.database.read() as session:
+        rows = [_facts(session, topic, as_json) for topic in list_topics(session, user)]
+    if not as_json:
+        shown = ("name", "user", "queries", "examples", "hits", "next_run")
+        rows = [{name: row[name] for name in shown} for row in rows]
+    print_rows(rows, as_json=as_json, empty="No topics yet; `nightsift topic add` adds one.")
+
+
+@app.command()
+def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
+    """Show a topic and its last runs."""
+    from nightsift.reports import funnel
+    from nightsift.topics import find_topic
+    from storage import examples, runs
+
+    with installed() as installation, installation.database.read() as session:
+        topic = find_topic(session, name, user)
+        given = examples.of_topic(session, topic.id)
+        facts = _facts(session, topic, as_json)
+        facts["subtopics"] = sorted({path for example in given for path in example.subtopics})
+        latest = runs.latest(session, topic.id, 5)
+    if as_json:
+        print_json([facts])
+        return
+    for field, value in facts.items():
+        if cell(value):
+            print(f"{field.replace('_', ' ').capitalize():<11}{cell(value)}")
+    for run in latest:
+        print(f"{'Ran':<11}{local_time(run.started_at, topic.user.timezone)}: {funnel(run)}")
+        for line in run.errors + run.notes:
+            print(f"{'':<11}{line}")
+    if not any(example.relevant for example in given):
+        warn(_KEYWORD_ALERT)
+
+
+@app.command()
+def edit(
+    name: TopicName,
+    new_name: Annotated[str | None, Option("--name", metavar="NAME", help="A new name.")] = None,
+    queries: Queries = None,
+    sources: Sources = None,
+    feeds: Feeds = None,
+    schedule: Schedule = None,
+    user: Owner = None,
+) -> None:
+    """Change a topic. What you give replaces what it had; an empty value clears a list."""
+    from nightsift.definitions import Definition, checked
+    from nightsift.sources import available_sources
+    from nightsift.topics import find_topic, redefine
+
+    def choose(given: Many, held: list[str]) -> list[str]:
+        return list(filter(None, given)) if given else held
+
+    with installed() as installation, installation.database.write() as session:
+        topic = find_topic(session, name, user)
+        given = Definition(
+            new_name or topic.name,
+            choose(queries, topic.queries),
+            choose(sources, topic.sources),
+            choose(feeds, topic.feeds),
+            schedule or topic.schedule,
+        )
+        definition = checked(given, available_sources(installation.settings))
+        redefine(session, topic, definition, installation.clock())
+    print(f"Changed topic {topic.name!r}. Next run: {_next_run(topic)}.")
+
+
+@app.command()
+def pause(name: TopicName, user: Owner = None) -> None:
+    """Stop running a topic. Its collection stays."""
+    from nightsift import topics
+
+    with installed() as installation, installation.database.write() as session:
+        topic = topics.find_topic(session, name, user)
+        topics.pause(topic)
+    print(f"Paused topic {topic.name!r}.")
+
+
+@app.command()
+def resume(name: TopicName, user: Owner = None) -> None:
+    """Run a paused topic on its schedule again."""
+    from nightsift import topics
+
+    with installed() as installation, installation.database.write() as session:
+        topic = topics.find_topic(session, name, user)
+        topics.resume(topic, installation.clock())
+    print(f"Resumed topic {topic.name!r}. Next run: {_next_run(topic)}.")
+
+
+@app.command()
+def remove(name: TopicName, user: Owner = None, yes: Yes = False) -> None:
+    """Delete a topic, with its examples and its collection."""
+    from nightsift.topics import find_topic
+    from storage import topics
+
+    with installed() as installation:
+        with installation.database.read() as session:
+            topic = find_topic(session, name, user)
+        confirm(f"Delete topic {topic.name!r} with its examples and its collection?", yes)
+        with installation.database.write() as session:
+            topics.remove(session, topic.id)
+    print(f"Removed topic {topic.name!r}.")
+
+
+_KEYWORD_ALERT = (
+    "With no examples of what you want, this topic is a plain keyword alert; "
+    "teach it with `nightsift example add` or `nightsift rate`."
+)
+
+
+def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, object]:
+    from storage import examples, verdicts
+
+    return {
+        "name": topic.name,
+        "user": topic.user.email,
+        "queries": topic.queries,
+        "sources": topic.sources if as_json or topic.feeds else topic.sources or "all there are",
+        "feeds": topic.feeds,
+        "schedule": topic.schedule,
+        "paused": topic.due_at is None,
+        "next_run": (topic.due_at and topic.due_at.isoformat()) if as_json else _next_run(topic),
+        "examples": sum(examples.count(session, topic.id, relevant=r) for r in (True, False)),
+        "hits": verdicts.count_hits(session, topic.id),
+    }
+
+
+def _next_run(topic: "Topic") -> str:
+    return local_time(topic.due_at, topic.user.timezone) if topic.due_at else "paused"

@@ -1,0 +1,1 @@
+"""Two nights of the real pipeline against fictional sites on loopback."""

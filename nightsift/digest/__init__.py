@@ -1,0 +1,1 @@
+"""A user's new hits as one mail: composed, rendered, queued and sent."""

@@ -1,0 +1,79 @@
+"""Digests are stored first and sent afterwards, so that a mail server's outage loses nothing."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from nightsift.digest.compose import compose
+from nightsift.digest.render import render
+from nightsift.digest.save import save
+from nightsift.digest.smtp import send
+from nightsift.errors import MailServerError, SendError
+from nightsift.settings import Settings
+from storage import outbox, runs, verdicts
+from storage.database import Database
+from storage.tables import Delivery, Mail, User
+
+RETRY_AFTER = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Sending:
+    email: str
+    path: Path | None = None
+    """Where the digest was saved, if there is no mail server."""
+    error: str | None = None
+
+
+def queue_digest(database: Database, user: User, sender: str, now: datetime) -> None:
+    """Store the user's digest, if there is one, together with the fact that its hits are told."""
+    with database.read() as session:
+        digest = compose(session, user, now)
+    if digest is None:
+        return
+    message = render(digest, sender, now).as_bytes()
+    with database.write() as session:
+        moved = 0
+        for section in digest.sections:
+            moved += verdicts.set_delivery(session, section.listed, Delivery.LISTED)
+            moved += verdicts.set_delivery(session, section.counted, Delivery.COUNTED)
+            runs.mark_reported(session, section.topic.id, section.last_run_id)
+        if moved == digest.hits:
+            session.add(Mail(user_id=user.id, message=message, created_at=now))
+            return
+        session.rollback()
+    # Some hit was rated, or told by another process, while the mail was being written.
+    queue_digest(database, user, sender, now)
+
+
+def send_waiting(
+    database: Database, settings: Settings, now: datetime, *, patient: bool
+) -> list[Sending]:
+    with database.read() as session:
+        waiting = outbox.waiting(session, now - RETRY_AFTER if patient else None)
+    sendings = []
+    outage: str | None = None
+    for mail_id in waiting:
+        with database.read() as session:
+            mail = session.get_one(Mail, mail_id)
+        path, problem = None, outage
+        try:
+            if outage is None:
+                path = _deliver(mail, settings)
+        except SendError as error:
+            problem = str(error)
+            outage = problem if isinstance(error, MailServerError) else None
+        with database.write() as session:
+            outbox.record_attempt(session, mail_id, now, problem)
+        sendings.append(Sending(mail.user.email, path, problem))
+    return sendings
+
+
+def _deliver(mail: Mail, settings: Settings) -> Path | None:
+    if settings.smtp_url is None:
+        name = f"{mail.created_at:%Y-%m-%d-%H%M%S}-{mail.id}"
+        return save(mail.message, settings.home / "digests", name)
+    password = settings.smtp_password.get_secret_value()
+    login = (settings.smtp_user, password) if settings.smtp_user else None
+    send(mail.message, settings.sender, mail.user.email, settings.smtp_url, login)
+    return None

@@ -1,0 +1,17 @@
+"""The application's errors. Each message is one line that names the cause and the remedy."""
+
+
+class NightsiftError(Exception):
+    """The root of them."""
+
+
+class UsageError(NightsiftError):
+    """A request that can't be carried out as it stands. Nothing was changed."""
+
+
+class SendError(NightsiftError):
+    """A mail did not go out."""
+
+
+class MailServerError(SendError):
+    """No mail can go out for now."""

@@ -1,0 +1,45 @@
+"""Reads what users give as documents or examples."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from crawler import text
+from crawler.fetch.fetcher import Fetcher
+from crawler.fetch.guard import Network
+from crawler.inputs.read import read_inputs
+from crawler.inputs.records import Record, Skipped
+
+Read = tuple[list[Record], list[Skipped]]
+
+
+def read_documents(names: Sequence[str], networks: Sequence[Network], host_delay: float) -> Read:
+    async def read() -> list[Record | Skipped]:
+        async with Fetcher(networks, host_delay) as fetcher:
+            return await read_inputs(names, fetcher)
+
+    items = asyncio.run(read())
+    return (
+        [item for item in items if isinstance(item, Record)],
+        [item for item in items if isinstance(item, Skipped)],
+    )
+
+
+def as_examples(read: Read, *, irrelevant: bool = False, subtopics: Sequence[str] = ()) -> Read:
+    """The records fit to learn from. Subtopics given here replace the records' own."""
+    records, skipped = read
+    problem = "a challenge or error page stands in for it; save it from a browser and give the file"
+    walls = [Skipped(record.origin, problem) for record in records if record.document.wall]
+    examples = []
+    for record in records:
+        if not record.document.wall:
+            relevant = record.relevant and not irrelevant
+            paths = subtopic_paths(subtopics or record.subtopics) if relevant else ()
+            examples.append(replace(record, relevant=relevant, subtopics=paths))
+    return examples, skipped + walls
+
+
+def subtopic_paths(typed: Iterable[str]) -> tuple[str, ...]:
+    """Distinct paths, without stray spaces or slashes."""
+    paths = ("/".join(filter(None, map(text.title, path.split("/")))) for path in typed)
+    return tuple(dict.fromkeys(filter(None, paths)))

@@ -1,0 +1,1 @@
+"""One pass of a topic through the flow, a file to a stage."""

@@ -1,0 +1,84 @@
+"""Merge duplicates: puts each candidate that has been read into a group, old or new."""
+
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from crawler.duplicates import Fingerprint
+from crawler.matching import matches
+from crawler.query import Query
+from nightsift.groups import Groups, fingerprint_of
+from nightsift.run.search import any_query
+from storage import candidates, verdicts
+from storage.database import Database
+from storage.tables import Candidate, Delivery, Document, Topic, Verdict
+
+_BATCH = 200
+# A copy replaces the one that stands for its group only if it is this much longer.
+_FULLER = 1.25
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    candidate: Candidate
+    document: Document
+    fingerprint: Fingerprint
+    matched: bool
+
+
+def merge(database: Database, topic: Topic) -> None:
+    query = any_query(topic)
+    while True:
+        with database.read() as session:
+            batch = candidates.to_merge(session, topic.id, _BATCH)
+        arrivals = [_arrival(one, one.document, query) for one in batch if one.document]
+        if not arrivals:
+            return
+        with database.write() as session:
+            _place(session, topic.id, arrivals)
+
+
+def _arrival(candidate: Candidate, document: Document, query: Query | None) -> _Arrival:
+    matched = candidate.matched or query is None
+    if query is not None and not matched:
+        content = f"{candidate.title}\n{candidate.snippet}\n{document.title}\n{document.text}"
+        matched = matches(query, content, document.url)
+    return _Arrival(candidate, document, fingerprint_of(document, candidate.key), matched)
+
+
+def _place(session: Session, topic_id: int, arrivals: list[_Arrival]) -> None:
+    session.add_all(arrival.candidate for arrival in arrivals)
+    groups = Groups(session, topic_id, [arrival.fingerprint for arrival in arrivals])
+    placed = []
+    for arrival in arrivals:
+        verdict = groups.find(arrival.fingerprint, arrival.document.title)
+        if verdict is None:
+            run_id = arrival.candidate.run_id
+            verdict = Verdict(topic_id=topic_id, run_id=run_id, delivery=Delivery.PENDING)
+            _lead(verdict, arrival)
+        elif _improves(verdict, arrival) and not verdicts.is_example(session, verdict):
+            _lead(verdict, arrival)
+        groups.index(verdict, arrival.fingerprint)
+        placed.append(verdict)
+    groups.save()
+    for arrival, verdict in zip(arrivals, placed, strict=True):
+        arrival.candidate.verdict_id = verdict.id
+
+
+def _improves(verdict: Verdict, arrival: _Arrival) -> bool:
+    """Whether a copy should stand for its group: it fits the query, is fuller, or came first."""
+    held, offered = verdict.document, arrival.document
+    if arrival.matched != verdict.matched:
+        return arrival.matched
+    if bool(held.unread) != bool(offered.unread):
+        return bool(held.unread)
+    if len(offered.text) > _FULLER * len(held.text):
+        return True
+    earlier = offered.published and verdict.published and offered.published < verdict.published
+    return bool(earlier and verdict.stale and _FULLER * len(offered.text) >= len(held.text))
+
+
+def _lead(verdict: Verdict, arrival: _Arrival) -> None:
+    verdict.document, verdict.signature = arrival.document, arrival.fingerprint.signature
+    verdict.published = arrival.document.published or arrival.candidate.published
+    verdict.matched, verdict.stale = arrival.matched, True

@@ -1,0 +1,73 @@
+"""Adding, changing and choosing topics."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from sqlalchemy.orm import Session
+
+from nightsift.errors import UsageError
+from nightsift.users import find_user
+from scheduler import ScheduleError, next_due
+from storage import topics
+from storage.tables import Topic, User
+
+if TYPE_CHECKING:
+    from nightsift.definitions import Definition
+
+
+def add_topic(session: Session, user: User, definition: "Definition", now: datetime) -> Topic:
+    topic = Topic(user=user, due_at=now)
+    redefine(session, topic, definition, now)
+    session.add(topic)
+    session.flush()
+    return topic
+
+
+def redefine(session: Session, topic: Topic, definition: "Definition", now: datetime) -> None:
+    """Give a topic a definition that `definitions.checked` has passed."""
+    namesakes = _named(topics.of_user(session, topic.user.id), definition.name)
+    if any(other is not topic for other in namesakes):
+        raise UsageError(
+            f"{topic.user.email} already has a topic {definition.name!r}; "
+            "choose another name, or change that one with `nightsift topic edit`."
+        )
+    if definition.schedule != topic.schedule:
+        try:
+            due_at = next_due(definition.schedule, topic.user.timezone, now)
+        except ScheduleError as error:
+            raise UsageError(str(error)) from error
+        topic.schedule, topic.due_at = definition.schedule, topic.due_at and due_at
+    topic.name, topic.queries = definition.name, definition.queries
+    topic.sources, topic.feeds = definition.sources, definition.feeds
+
+
+def pause(topic: Topic) -> None:
+    topic.due_at = None
+
+
+def resume(topic: Topic, now: datetime) -> None:
+    topic.due_at = topic.due_at or next_due(topic.schedule, topic.user.timezone, now)
+
+
+def list_topics(session: Session, email: str | None) -> Sequence[Topic]:
+    return topics.of_user(session, find_user(session, email).id if email else None)
+
+
+def find_topics(session: Session, name: str, email: str | None) -> list[Topic]:
+    """The topics of that name: one user's, or with no user named, everyone's."""
+    found = _named(list_topics(session, email), name)
+    if not found:
+        raise UsageError(f"There is no topic {name!r}; `nightsift topic list` shows the names.")
+    return found
+
+
+def find_topic(session: Session, name: str, email: str | None) -> Topic:
+    found = find_topics(session, name, email)
+    if len(found) > 1:
+        raise UsageError(f"Several users have a topic {name!r}; say whose with --user EMAIL.")
+    return found[0]
+
+
+def _named(among: Sequence[Topic], name: str) -> list[Topic]:
+    return [topic for topic in among if topic.name.casefold() == " ".join(name.split()).casefold()]

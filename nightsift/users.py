@@ -1,0 +1,82 @@
+"""Adding, changing and choosing users."""
+
+import re
+from datetime import datetime
+from zoneinfo import ZoneInfoNotFoundError, available_timezones
+
+from sqlalchemy.orm import Session
+
+from nightsift.errors import UsageError
+from scheduler import next_due
+from storage import topics, users
+from storage.tables import User
+
+_EMAIL = re.compile(r"[\w%+'=~-]+(\.[\w%+'=~-]+)*@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII)
+
+
+def add_user(session: Session, email: str, timezone: str | None = None) -> User:
+    user = User(email=_unused(session, email), timezone=_timezone(timezone))
+    session.add(user)
+    session.flush()
+    return user
+
+
+def edit_user(
+    session: Session, user: User, email: str | None, timezone: str | None, now: datetime
+) -> None:
+    if email and _address(email) != user.email:
+        user.email = _unused(session, email)
+    if timezone:
+        user.timezone = _timezone(timezone)
+        for topic in topics.of_user(session, user.id):
+            topic.due_at = topic.due_at and next_due(topic.schedule, user.timezone, now)
+
+
+def find_user(session: Session, email: str) -> User:
+    user = users.by_email(session, _address(email))
+    if user is None:
+        raise UsageError(f"There is no user {email}; `nightsift user list` shows who there is.")
+    return user
+
+
+def owner_for_new_topic(session: Session, email: str | None) -> User:
+    """The user named, created if new; with no name, the only user there is."""
+    if email is not None:
+        return users.by_email(session, _address(email)) or add_user(session, email)
+    everyone = users.everyone(session)
+    if len(everyone) != 1:
+        cause = "There are several users" if everyone else "There is no user yet"
+        raise UsageError(f"{cause}; say who gets the digest with --user EMAIL.")
+    return everyone[0]
+
+
+def _address(email: str) -> str:
+    address = email.strip().lower()
+    if len(address) > 254 or not _EMAIL.fullmatch(address):
+        raise UsageError(f"{email!r} is not an email address; write it as name@example.org.")
+    return address
+
+
+def _unused(session: Session, email: str) -> str:
+    if users.by_email(session, _address(email)):
+        raise UsageError(f"There already is a user {email}; `nightsift user edit` changes one.")
+    return _address(email)
+
+
+def _timezone(name: str | None) -> str:
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if name is None:
+        return zones.get(_local_timezone().lower(), "UTC")
+    zone = zones.get(name.strip().lower().replace(" ", "_"))
+    if zone is None:
+        raise UsageError(f"{name!r} is not a time zone; name one as in Europe/Paris.")
+    return zone
+
+
+def _local_timezone() -> str:
+    from tzlocal import get_localzone_name
+
+    try:
+        return get_localzone_name() or "UTC"
+    except ZoneInfoNotFoundError:
+        return "UTC"
