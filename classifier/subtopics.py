@@ -15,7 +15,8 @@ class SubtopicSorter(ClassifierMixin, BaseEstimator):
     """
 
     def fit(self, X: sparse.csr_array, y: NDArray[np.int_]) -> "SubtopicSorter":
-        self.seen_ = np.flatnonzero(X.sum(axis=0))
+        # The columns in use; and the first, so that there is one even if every example is blank.
+        self.seen_ = np.union1d(X.indices, [0])
         self.bayes_ = ComplementNB(alpha=0.3).fit(X[:, self.seen_], y)
         self.fisher_ = RidgeClassifier(class_weight="balanced").fit(X[:, self.seen_], y)
         self.classes_ = self.bayes_.classes_

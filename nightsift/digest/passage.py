@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 MAX_PASSAGE_CHARS = 260
 _SEARCHED_CHARS = 10_000
@@ -23,25 +24,26 @@ def passage(text: str, keywords: Iterable[str]) -> list[Piece]:
     content = " ".join(text[:_SEARCHED_CHARS].split())
     starts = [0, *(end.end() for end in _SENTENCE_END.finditer(content))]
 
-    def variety(start: int) -> int:
-        found = pattern.finditer(content, start, start + MAX_PASSAGE_CHARS)
-        return len({match.lastindex for match in found})
+    def variety(sentence: tuple[int, int]) -> int:
+        start, end = sentence[0], sentence[0] + MAX_PASSAGE_CHARS
+        if not pattern.search(content, *sentence):
+            return 0
+        return len({match.lastindex for match in pattern.finditer(content, start, end)})
 
-    start = max(starts, key=variety)
-    chosen = _excerpt(content, start, starts, pattern)
+    start, _ = max(pairwise([*starts, len(content)]), key=variety)
+    chosen = _excerpt(content, start, starts)
     edges = [0, *(edge for match in pattern.finditer(chosen) for edge in match.span()), len(chosen)]
     pieces = (Piece(chosen[edges[at] : edges[at + 1]], at % 2 == 1) for at in range(len(edges) - 1))
     return [piece for piece in pieces if piece.text]
 
 
-def _excerpt(content: str, start: int, starts: list[int], pattern: re.Pattern[str]) -> str:
-    """Whole sentences if they keep a keyword and most of the room; else cut at a word."""
+def _excerpt(content: str, start: int, starts: list[int]) -> str:
+    """Whole sentences if they fill half the room; else cut at a word."""
     end = start + MAX_PASSAGE_CHARS
     if end >= len(content):
         return content[start:]
     whole = max(at for at in starts if at <= end + 1)
-    lost = pattern.search(content, whole, end) and not pattern.search(content, start, whole)
-    if whole - start > MAX_PASSAGE_CHARS / 2 and not lost:
+    if whole - start > MAX_PASSAGE_CHARS / 2:
         return content[start:whole].rstrip()
     space = content.rfind(" ", end - 30, end)
     return content[start : space if space > 0 else end].rstrip(",;:") + "…"

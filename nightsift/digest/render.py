@@ -2,6 +2,7 @@
 
 import shlex
 from datetime import datetime
+from email.header import Header
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import make_msgid, parseaddr
@@ -30,9 +31,11 @@ def render(digest: Digest, sender: str, now: datetime) -> EmailMessage:
         return _templates.get_template(template).render(digest=digest)
 
     # Seven bits pass every server, whether or not it offers 8BITMIME.
-    message = EmailMessage(SMTP.clone(cte_type="7bit"))
-    # The mail library would decode `=?…?=` in a topic's name as an encoded word.
-    message["Subject"] = " ".join(fill("subject.txt").split()).replace("=?", "= ?")
+    message = EmailMessage(SMTP.clone(cte_type="7bit", refold_source="none"))
+    # The policy's own folding moves spaces between encoded words, and decodes `=?…?=` in a name.
+    subject = " ".join(fill("subject.txt").split())
+    charset = "utf-8" if "=?" in subject else None
+    message.set_raw("Subject", Header(subject, charset, header_name="Subject").encode())
     message["From"] = sender
     message["To"] = digest.user.email
     message["Date"] = now

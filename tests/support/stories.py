@@ -1,0 +1,38 @@
+"""Seeded, made-up articles that all mention a jaguar."""
+
+import json
+import random
+from dataclasses import dataclass
+
+VOCABULARY = {
+    "habitat": "jaguar forest corridor ranger reserve wildlife cat wetland river range canopy "
+    "conservation deforestation territory protected species jungle",
+    "hunting": "jaguar prey caiman ambush bite wildlife cat stalk capybara predator night "
+    "conservation kill jaws skull species jungle",
+    "cars": "jaguar engine saloon dealer torque gearbox leather electric price factory model "
+    "driver luxury brakes warranty sales coupe",
+    "football": "jaguar quarterback season coach touchdown stadium draft league fans defence "
+    "playoff injury roster kickoff contract score team",
+}
+_COMMON = "year people said report week local new large early recent group number place"
+
+
+@dataclass(frozen=True)
+class Story:
+    kind: str
+    title: str
+    text: str
+
+
+def story(kind, number, words=90):
+    chance = random.Random(f"{kind} {number}")
+    pool = VOCABULARY[kind].split() + _COMMON.split()
+    sentences = (" ".join(chance.choices(pool, k=10)).capitalize() for _ in range(words // 10))
+    return Story(kind, f"Jaguar {kind} story {number}", ". ".join(sentences) + ".")
+
+
+def write_examples(path, *kinds, each=4):
+    stories = [story(kind, 1000 + number) for kind in kinds for number in range(each)]
+    records = ({"title": one.title, "text": one.text, "labels": [one.kind]} for one in stories)
+    path.write_text("\n".join(map(json.dumps, records)))
+    return path
