@@ -38,7 +38,8 @@ def execute(arguments: list[str]) -> int:
         sys.stdout.flush()
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "nightsift")
-        warn(f"{error.format_message().rstrip('.')}; see `{command} --help`.")
+        problem = error.format_message().replace("Value error, ", "").rstrip(".")
+        warn(f"{problem}; see `{command} --help`.")
         return 2
     except (NightsiftError, StorageError) as error:
         warn(str(error))

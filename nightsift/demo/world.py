@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
+from textwrap import shorten
 from threading import Thread
 from urllib.parse import parse_qs, urlsplit
 
@@ -62,7 +63,7 @@ class World:
             {
                 "url": self.addresses[page.site] + page.path,
                 "title": page.title,
-                "content": page.text[:200],
+                "content": shorten(page.text, 220, placeholder="…"),
             }
             for page in self.pages
             if page.night <= self.night and params["q"][0] in f"{page.title} {page.text}".lower()
