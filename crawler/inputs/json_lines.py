@@ -1,6 +1,7 @@
 """JSON Lines: a document to a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -31,9 +32,9 @@ def _objects(content: str) -> Iterator[tuple[str, object]]:
             yield f"record {number}", value
         return
     # Not splitlines(): JSON strings may hold other line separators unescaped.
-    for number, line in enumerate(content.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", content), 1):
         if line.strip():
-            yield f"line {number}", _parsed(line)
+            yield f"line {number}", _parsed(line.rstrip(", \t"))
 
 
 def _parsed(value: str) -> object:

@@ -29,6 +29,7 @@ def read(folder, name, content):
         ("a.html", article(TITLE, TEXT)),
         ("misnamed.txt", article(TITLE, TEXT)),
         ("a.jsonl", f"\ufeff\n{LINE}\r\n\r\n"),
+        ("comma.jsonl", f"\r{LINE},\r"),
         ("a.jsonl.gz", gzip.compress(LINE.encode())),
         ("array.json", f"[\n{LINE}\n]"),
         ("capitals.jsonl", json.dumps({"Title": TITLE, "TEXT": TEXT, "url": None})),
