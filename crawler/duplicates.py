@@ -21,7 +21,7 @@ _SAME_TEXT = 0.65
 _SAME_PAGE = 0.2
 # Shorter texts, such as dividend notices, can differ in nothing but their titles.
 _MIN_WORDS = 40
-# Under this, even an equal title and text ("Editorial") don't make one document.
+# Under this, even an equal title and text ("Editorial") don't make two addresses one document.
 _MIN_EXACT_WORDS = 8
 _MAX_WORDS = 10_000
 
@@ -58,7 +58,7 @@ def fingerprint(title: str, body: str, keys: list[str], canonical: str | None) -
     words = text.words(body)[:_MAX_WORDS]
     identities = {_mark(f"address {key}") for key in keys}
     whole = text.words(title) + words
-    if len(whole) >= _MIN_EXACT_WORDS:
+    if len(whole) >= _MIN_EXACT_WORDS or not keys:
         identities.add(_mark(f"text {' '.join(whole)}"))
     signature = _minhash(words) if len(words) >= _MIN_WORDS else b""
     hints = set(_bands(signature))
@@ -73,7 +73,8 @@ def similarity(signature: bytes, other: bytes) -> float:
     """An estimate of the share of word sequences that two texts have in common (Jaccard)."""
     if not signature or not other:
         return 0
-    return float(np.mean(np.frombuffer(signature, "<u4") == np.frombuffer(other, "<u4")))
+    equal = np.frombuffer(signature, "<u4") == np.frombuffer(other, "<u4")
+    return int(np.count_nonzero(equal)) / _HASHES
 
 
 def _minhash(words: list[str]) -> bytes:

@@ -55,7 +55,7 @@ Query = Term | Site | AnyOf | AllOf
 def parse(query: str) -> Query:
     if len(query) > MAX_QUERY_CHARS:
         raise QueryError(f"The query is over {MAX_QUERY_CHARS} characters; split it into several.")
-    return _Parser(text.line(query).translate(_QUOTES)).parse()
+    return _Parser(text.line(query).translate(_QUOTES).replace(" | ", " OR ")).parse()
 
 
 def leaves(query: Query, *, excluded: bool = False) -> Iterator[Term | Site]:
@@ -75,7 +75,10 @@ def leaves(query: Query, *, excluded: bool = False) -> Iterator[Term | Site]:
 class _Parser:
     def __init__(self, query: str) -> None:
         self._query = query
-        self._tokens = list(_TOKEN.finditer(query))
+        # Punctuation that stands alone, as in `oil & gas`, means nothing.
+        self._tokens = [
+            token for token in _TOKEN.finditer(query) if not token["word"] or text.words(token[0])
+        ]
         self._at = 0
         self._depth = 0
 

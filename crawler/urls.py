@@ -45,6 +45,11 @@ def key(url: str) -> str:
     return _ESCAPE.sub(_normal_escape, spelled)
 
 
+def part_key(url: str) -> str:
+    """The key of a place in a page, where the place is a document of its own."""
+    return key(url).partition("#")[0] + URL(url).hash
+
+
 def site(url: str) -> str:
     """The name of an absolute address's site, as people say it."""
     return _without_www(URL(url).hostname)

@@ -1,13 +1,12 @@
 """What a user says a topic is, checked before anything is stored."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from crawler import query, text, urls
-from crawler.errors import QueryError, SourceError
-from crawler.sources.search import Source
+from crawler.errors import QueryError
 from nightsift.errors import UsageError
-from nightsift.sources import require_source
+from nightsift.sources import why_missing
 
 MAX_NAME_CHARS = 100
 MAX_QUERIES = 50
@@ -23,7 +22,7 @@ class Definition:
     schedule: str
 
 
-def checked(given: Definition, available: Mapping[str, Source]) -> Definition:
+def checked(given: Definition, available: Collection[str]) -> Definition:
     """The definition in its stored spelling. The schedule is checked where it is first used."""
     name = text.line(given.name)
     if not 0 < len(name) <= MAX_NAME_CHARS:
@@ -54,12 +53,10 @@ def _query(typed: str) -> str:
     return text.line(typed)
 
 
-def _source(typed: str, available: Mapping[str, Source]) -> str:
+def _source(typed: str, available: Collection[str]) -> str:
     name = typed.strip().lower()
-    try:
-        require_source(name, available)
-    except SourceError as error:
-        raise UsageError(f"Source {name!r}: {error}.") from error
+    if name not in available:
+        raise UsageError(f"Source {name!r}: {why_missing(name)}.")
     return name
 
 

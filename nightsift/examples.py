@@ -41,6 +41,9 @@ def add_examples(
             matched=True,
             delivery=Delivery.KNOWN,
         )
+        if len(row.text) > len(verdict.document.text):
+            row.url = verdict.document.url or row.url
+            verdict.document, verdict.signature = row, fingerprint.signature
         groups.index(verdict, fingerprint)
         new = verdict not in given
         if new:
@@ -96,7 +99,7 @@ def remove_examples(session: Session, topic: Topic, names: Sequence[str]) -> int
         if example.verdict.run_id is None:
             session.delete(example.verdict)
         else:
-            example.verdict.stale = True
+            example.verdict.stale, example.verdict.reasons = True, ["Waits for the next run"]
     session.flush()
     documents.remove_unused(session, topic.id)
     return len(chosen)

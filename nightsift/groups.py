@@ -5,24 +5,30 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
-from crawler import text, urls
+from crawler import urls
 from crawler.duplicates import Fingerprint, fingerprint
 from storage import marks, verdicts
 from storage.tables import Document, Verdict
+
+# A mark that more groups have, such as a site's boilerplate, says nothing. Without this limit each
+# of the site's pages would be compared with all the others.
+_MAX_GROUPS_PER_MARK = 20
 
 
 def fingerprint_of(document: Document, found_as: str | None = None) -> Fingerprint:
     """`found_as` is the candidate's key. Of a source's own text, it is the only address."""
     keys = [found_as] if found_as else []
-    if document.url and (document.shared_key or not found_as):
+    # A saved page's address is only what it calls itself, which other pages may do too.
+    if document.url and (document.shared_key or not (found_as or document.canonical)):
         keys.insert(0, urls.key(document.url))
     return fingerprint(document.title, document.text, keys, document.canonical)
 
 
 def find_group(session: Session, topic_id: int, url: str) -> Verdict | None:
     """The group with a document at this address."""
-    wanted = fingerprint("", "", [urls.key(url)], None)
-    return Groups(session, topic_id, [wanted]).find(wanted, "")
+    wanted = [fingerprint("", "", [key], None) for key in (urls.part_key(url), urls.key(url))]
+    groups = Groups(session, topic_id, wanted)
+    return groups.find(wanted[0], "") or groups.find(wanted[1], "")
 
 
 class Groups:
@@ -45,7 +51,7 @@ class Groups:
             for verdict in self._by_mark.get(mark, ()):
                 shared[verdict].add(mark)
         for verdict, common in shared.items():
-            same_title = bool(title) and text.words(title) == text.words(verdict.document.title)
+            same_title = bool(title) and title == verdict.document.title
             if wanted.is_copy(common, verdict.signature, same_title):
                 return verdict
         return None
@@ -53,8 +59,9 @@ class Groups:
     def index(self, verdict: Verdict, member: Fingerprint) -> None:
         self._session.add(verdict)
         for mark in member.marks:
-            if verdict not in self._by_mark[mark]:
-                self._by_mark[mark].append(verdict)
+            groups = self._by_mark[mark]
+            if verdict not in groups and len(groups) < _MAX_GROUPS_PER_MARK:
+                groups.append(verdict)
                 self._unsaved.append((mark, verdict))
 
     def save(self) -> None:

@@ -6,7 +6,7 @@ from datetime import date
 
 from sqlalchemy.orm import Session
 
-from crawler import urls
+from crawler import text, urls
 from storage import candidates, verdicts
 from storage.tables import Verdict
 
@@ -35,7 +35,7 @@ def list_hits(
     search: str = "",
     limit: int | None = None,
 ) -> list[Hit]:
-    words = search.replace('"', " ").split()
+    words = text.line(search).replace('"', " ").split()
     found = verdicts.judged(session, topic_id, relevant=not rejected, words=words, limit=limit)
     return as_hits(session, found)
 

@@ -48,7 +48,7 @@ async def run_night(
         flow = Flow(database, fetcher, sources, settings.max_results, clock, progress)
         for _, group in groupby(sorted(chosen, key=_owner), _owner):
             owned = list(group)
-            runs += [(topic, await flow.run(topic)) for topic in owned]
+            runs += [(topic, run) for topic in owned if (run := await flow.run(topic.id))]
             queue_digest(database, owned[0].user, settings.sender, clock())
             # Only now: a topic that is killed before its digest is stored stays due.
             with database.write() as session:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-from crawler.errors import SourceError
 from crawler.sources.arxiv import Arxiv
 from crawler.sources.search import Source
 from crawler.sources.searxng import Searxng
@@ -27,9 +26,7 @@ def source_names(named: list[str], feeds: list[str], available: Mapping[str, Sou
     return named if named or feeds else list(available)
 
 
-def require_source(name: str, available: Mapping[str, Source]) -> Source:
+def why_missing(name: str) -> str:
     if name not in _SOURCES:
-        raise SourceError(f"there is no such source; choose from {', '.join(_SOURCES)}")
-    if name not in available:
-        raise SourceError(f"it is not set up; {_SOURCES[name][1]}")
-    return available[name]
+        return f"there is no such source; choose from {', '.join(_SOURCES)}"
+    return f"it is not set up; {_SOURCES[name][1]}"

@@ -19,29 +19,20 @@ def start(session: Session, topic_id: int, now: datetime) -> Run:
     return run
 
 
-def finish(
-    session: Session,
-    run_id: int,
-    found: set[str],
-    errors: list[str],
-    notes: list[str],
-    now: datetime,
-) -> Run:
+def finish(session: Session, run: Run, found: set[str], now: datetime) -> None:
     """Close a run, counting each stage from what it stored."""
-    run = session.get_one(Run, run_id)
     new = session.execute(
         select(Candidate.key, Candidate.verdict_id, Document.unread)
         .outerjoin(Document)
-        .where(Candidate.run_id == run_id)
+        .where(Candidate.run_id == run.id)
     ).all()
     groups, relevant = session.execute(
-        select(func.count(), func.count().filter(Verdict.relevant)).where(Verdict.run_id == run_id)
+        select(func.count(), func.count().filter(Verdict.relevant)).where(Verdict.run_id == run.id)
     ).one()
     run.found, run.new = len(found | {row.key for row in new}), len(new)
     run.unread = sum(row.unread is not None for row in new)
     run.duplicates = max(0, sum(row.verdict_id is not None for row in new) - groups)
-    run.relevant, run.errors, run.notes, run.finished_at = relevant, errors, notes, now
-    return run
+    run.relevant, run.finished_at = relevant, now
 
 
 def latest(session: Session, topic_id: int, limit: int) -> Sequence[Run]:

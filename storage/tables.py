@@ -61,6 +61,8 @@ class Base(DeclarativeBase):
 
 
 Id = Annotated[int, mapped_column(primary_key=True)]
+# SQLite would give a deleted row's id to the next row, while a run may still be writing under it.
+_UNIQUE_IDS = {"sqlite_autoincrement": True}
 
 
 def _part_of(table: str) -> ForeignKey:
@@ -69,6 +71,7 @@ def _part_of(table: str) -> ForeignKey:
 
 class User(Base):
     __tablename__ = "users"
+    __table_args__ = (_UNIQUE_IDS,)
 
     id: Mapped[Id]
     email: Mapped[str] = mapped_column(unique=True)
@@ -77,7 +80,7 @@ class User(Base):
 
 class Topic(Base):
     __tablename__ = "topics"
-    __table_args__ = (UniqueConstraint("user_id", "name"),)
+    __table_args__ = (UniqueConstraint("user_id", "name"), _UNIQUE_IDS)
 
     id: Mapped[Id]
     user_id: Mapped[int] = mapped_column(_part_of("users"))
@@ -105,6 +108,7 @@ class Watermark(Base):
 
 class Run(Base):
     __tablename__ = "runs"
+    __table_args__ = (_UNIQUE_IDS,)
 
     id: Mapped[Id]
     topic_id: Mapped[int] = mapped_column(_part_of("topics"), index=True)
@@ -125,6 +129,7 @@ class Document(Base):
     """One immutable version of a text. It is either a topic's own or shared under its address."""
 
     __tablename__ = "documents"
+    __table_args__ = (_UNIQUE_IDS,)
 
     id: Mapped[Id]
     topic_id: Mapped[int | None] = mapped_column(_part_of("topics"), index=True)
@@ -147,6 +152,7 @@ class Verdict(Base):
         Index(None, "topic_id", "id"),
         Index(None, "topic_id", "stale", "id"),
         Index(None, "topic_id", "relevant", "delivery"),
+        _UNIQUE_IDS,
     )
 
     id: Mapped[Id]
@@ -186,7 +192,11 @@ class Candidate(Base):
     """An address that a topic has seen. Reading gives it a document, and merging a verdict."""
 
     __tablename__ = "candidates"
-    __table_args__ = (UniqueConstraint("topic_id", "key"), Index(None, "verdict_id", "topic_id"))
+    __table_args__ = (
+        UniqueConstraint("topic_id", "key"),
+        Index(None, "verdict_id", "topic_id"),
+        _UNIQUE_IDS,
+    )
 
     id: Mapped[Id]
     topic_id: Mapped[int] = mapped_column(_part_of("topics"))
@@ -208,6 +218,7 @@ class Example(Base):
     """The user's word on a verdict, whether they brought its document or rated it."""
 
     __tablename__ = "examples"
+    __table_args__ = (_UNIQUE_IDS,)
 
     id: Mapped[Id]
     verdict_id: Mapped[int] = mapped_column(_part_of("verdicts"), unique=True)
@@ -223,6 +234,7 @@ class Mail(Base):
     """A digest, stored whole before any attempt to send it."""
 
     __tablename__ = "outbox"
+    __table_args__ = (_UNIQUE_IDS,)
 
     id: Mapped[Id]
     user_id: Mapped[int] = mapped_column(_part_of("users"), index=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from storage import topics
@@ -11,6 +11,10 @@ from storage.tables import User
 
 def everyone(session: Session) -> Sequence[User]:
     return session.scalars(select(User).order_by(User.email)).all()
+
+
+def count(session: Session) -> int:
+    return session.execute(select(func.count(User.id))).scalar_one()
 
 
 def by_email(session: Session, email: str) -> User | None:

@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("timezone", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_users"),
         sa.UniqueConstraint("email", name="uq_users_email"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "outbox",
@@ -29,6 +30,7 @@ def upgrade() -> None:
             ["user_id"], ["users.id"], name="fk_outbox_user_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_outbox"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_outbox_sent_at", "outbox", ["sent_at"])
     op.create_index("ix_outbox_user_id", "outbox", ["user_id"])
@@ -47,6 +49,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name="pk_topics"),
         sa.UniqueConstraint("user_id", "name", name="uq_topics_user_id_name"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_topics_due_at", "topics", ["due_at"])
     op.create_table(
@@ -65,6 +68,7 @@ def upgrade() -> None:
             ["topic_id"], ["topics.id"], name="fk_documents_topic_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_documents"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_documents_shared_key", "documents", ["shared_key"])
     op.create_index("ix_documents_topic_id", "documents", ["topic_id"])
@@ -86,6 +90,7 @@ def upgrade() -> None:
             ["topic_id"], ["topics.id"], name="fk_runs_topic_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_runs"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_runs_topic_id", "runs", ["topic_id"])
     op.create_table(
@@ -132,6 +137,7 @@ def upgrade() -> None:
             ["topic_id"], ["topics.id"], name="fk_verdicts_topic_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_verdicts"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_verdicts_document_id", "verdicts", ["document_id"])
     op.create_index("ix_verdicts_run_id", "verdicts", ["run_id"])
@@ -168,6 +174,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name="pk_candidates"),
         sa.UniqueConstraint("topic_id", "key", name="uq_candidates_topic_id_key"),
+        sqlite_autoincrement=True,
     )
     op.create_index("ix_candidates_document_id", "candidates", ["document_id"])
     op.create_index("ix_candidates_run_id", "candidates", ["run_id"])
@@ -185,6 +192,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name="pk_examples"),
         sa.UniqueConstraint("verdict_id", name="uq_examples_verdict_id"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "marks",

@@ -1,5 +1,6 @@
 """An RSS, Atom or JSON feed."""
 
+import re
 from collections import Counter
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
@@ -15,6 +16,9 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.matching import matches
 from crawler.query import Query
 from crawler.sources.search import Window, make_candidate
+
+# A fragment that names a part of a page, as `#v1.2` does. `#ref=rss` and `#more-12` only decorate.
+_PLACE = re.compile(r"(?!more|(rss|atom|feed)\b)[\w.:-]{1,100}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -49,27 +53,26 @@ def parse_feed(body: bytes, url: str) -> list[Candidate]:
     home = urls.absolute(feed["feed"].get("link") or "/", url) or urls.absolute("/", url)
     found = [(entry, _candidate(entry, home, url)) for entry in feed["entries"]]
     items = [(entry, item) for entry, item in found if item]
-    titles = Counter(key for key, _ in {(item.key, item.title) for _, item in items})
-    return [
-        _as_record(item, entry) if titles[item.key] > 1 or not _link(entry) else item
-        for entry, item in items
-    ]
+    sharers = Counter(key for key, _ in {(item.key, item.title) for _, item in items})
+    return [_placed(item, entry, sharers[item.key] > 2) for entry, item in items]
 
 
 def _candidate(entry: dict[str, Any], home: str | None, base: str) -> Candidate | None:
     texts = [part.get("value") for part in entry.get("content") or []] + [entry.get("description")]
     fullest = max((text for text in texts if isinstance(text, str)), key=len, default="")
     published = entry.get("published") or entry.get("updated")
-    return make_candidate(_link(entry) or home, entry.get("title"), fullest, published, base)
+    return make_candidate(entry.get("link") or home, entry.get("title"), fullest, published, base)
 
 
-def _link(entry: dict[str, Any]) -> object:
-    return entry.get("link")
-
-
-def _as_record(item: Candidate, entry: dict[str, Any]) -> Candidate:
-    """An item with no page of its own, as in a changelog: the feed's text is all there is."""
-    identity = f"{entry.get('id')} {item.title or item.snippet}".encode(errors="replace")
-    return replace(
-        item, key=f"{item.key} {blake2b(identity, digest_size=8).hexdigest()}", complete=True
-    )
+def _placed(item: Candidate, entry: dict[str, Any], crowded: bool) -> Candidate:
+    """An item with no page of its own, as in a changelog, is a record: its text is all there is."""
+    link = str(entry.get("link") or "")
+    place = link.partition("#")[2]
+    if not _PLACE.fullmatch(place):
+        if link and not crowded:
+            return item
+        guid = entry.get("id") if entry.get("id") != link else None
+        identity = str(guid or item.title or item.snippet).encode(errors="replace")
+        place = blake2b(identity, digest_size=6).hexdigest()
+    url = f"{item.url.partition('#')[0]}#{place}"
+    return replace(item, url=url, key=urls.part_key(url), complete=True)

@@ -37,10 +37,14 @@ class Source(Protocol):
 @dataclass(frozen=True)
 class Findings:
     unseen: list[Candidate]
-    keys: frozenset[str]
-    """Those of the unseen candidates, and of the known ones that came again."""
+    again: list[Candidate]
+    """The known candidates that the source returned once more."""
     cut: bool = False
     error: str | None = None
+
+    @property
+    def keys(self) -> set[str]:
+        return {candidate.key for candidate in self.unseen + self.again}
 
     @property
     def complete(self) -> bool:
@@ -54,10 +58,10 @@ async def collect(
 ) -> Findings:
     """Page on until `limit` unseen candidates are in hand. What came before a failure is kept."""
     unseen: dict[str, Candidate] = {}
-    keys: set[str] = set()
+    again: list[Candidate] = []
 
     def findings() -> Findings:
-        return Findings(list(unseen.values()), frozenset(keys | unseen.keys()))
+        return Findings(list(unseen.values()), again)
 
     try:
         async with aclosing(pages):
@@ -65,9 +69,10 @@ async def collect(
                 page = await anext(pages, None)
                 if page is None:
                     return findings()
-                keys |= known({candidate.key for candidate in page})
+                seen = known({candidate.key for candidate in page})
+                again += [candidate for candidate in page if candidate.key in seen]
                 for candidate in page:
-                    if candidate.key in keys or candidate.key in unseen:
+                    if candidate.key in seen or candidate.key in unseen:
                         continue
                     if len(unseen) == limit:
                         return replace(findings(), cut=True)

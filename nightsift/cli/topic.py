@@ -136,7 +136,7 @@ def edit(
             choose(feeds, topic.feeds),
             schedule or topic.schedule,
         )
-        definition = checked(given, available_sources(installation.settings))
+        definition = checked(given, [*available_sources(installation.settings), *topic.sources])
         redefine(session, topic, definition, installation.clock())
     print(f"Changed topic {topic.name!r}. Next run: {_next_run(topic)}.")
 

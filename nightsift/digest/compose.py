@@ -1,10 +1,10 @@
 """Decides what a user's next digest says."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
@@ -13,7 +13,7 @@ from crawler.query import Term, leaves, parse
 from nightsift.digest.passage import Piece, passage
 from nightsift.hits import Hit, as_hits
 from nightsift.wording import day
-from storage import examples, runs, topics, verdicts
+from storage import examples, runs, topics, users, verdicts
 from storage.tables import Run, Topic, User
 
 LISTED_PER_TOPIC = 20
@@ -34,6 +34,8 @@ class Section:
     """One topic's part of a digest."""
 
     topic: Topic
+    handle: str
+    """How the command line names the topic."""
     subtopics: dict[str, list[Entry]]
     """Subtopics and their entries, both best first. Those with none are last, under ''."""
     listed: Sequence[int]
@@ -73,8 +75,10 @@ def _section(session: Session, topic: Topic, zone: ZoneInfo) -> Section:
     pending = verdicts.pending_ids(session, topic.id)
     room = len(pending) if len(pending) <= LISTED_PER_TOPIC + _SPARE_ROOM else LISTED_PER_TOPIC
     covered = runs.unreported(session, topic.id)
+    owner = ["--user", topic.user.email] if users.count(session) > 1 else []
     return Section(
         topic=topic,
+        handle=shlex.join([topic.name, *owner]),
         subtopics=_by_subtopic(_entries(session, topic, pending[:room])),
         listed=pending[:room],
         counted=pending[room:],
@@ -119,5 +123,9 @@ def _problems(covered: Sequence[Run], zone: ZoneInfo) -> list[str]:
 
 
 def _has_begun_failing(latest: Sequence[Run]) -> bool:
-    streak = list(takewhile(lambda run: run.errors, latest))
-    return len(streak) == FAILURES_WORTH_A_MAIL and not streak[0].reported
+    """Whether some source has failed in just so many runs in a row, the last of them untold."""
+    failing = [{error.partition(": ")[0] for error in run.errors} for run in latest]
+    streak, before = failing[:FAILURES_WORTH_A_MAIL], failing[FAILURES_WORTH_A_MAIL:]
+    if len(streak) < FAILURES_WORTH_A_MAIL or latest[0].reported:
+        return False
+    return bool(set.intersection(*streak).difference(*before))

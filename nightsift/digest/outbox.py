@@ -55,7 +55,9 @@ def send_waiting(
     outage: str | None = None
     for mail_id in waiting:
         with database.read() as session:
-            mail = session.get_one(Mail, mail_id)
+            mail = session.get(Mail, mail_id)
+        if mail is None:
+            continue
         path, problem = None, outage
         try:
             if outage is None:

@@ -1,6 +1,5 @@
 """A digest as a mail, in text and HTML."""
 
-import shlex
 from datetime import datetime
 from email.header import Header
 from email.message import EmailMessage
@@ -21,9 +20,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(
-    counted=wording.counted, day=wording.day, site=urls.site, shell_word=shlex.quote
-)
+_templates.filters.update(counted=wording.counted, day=wording.day, site=urls.site)
 
 
 def render(digest: Digest, sender: str, now: datetime) -> EmailMessage:

@@ -15,7 +15,6 @@ from nightsift.run.search import search
 from nightsift.run.tally import Tally
 from storage import runs
 from storage.database import Database
-from storage.errors import StorageError
 from storage.tables import Run, Topic
 
 _log = logging.getLogger(__name__)
@@ -32,23 +31,28 @@ class Flow:
     clock: Clock
     progress: Progress
 
-    async def run(self, topic: Topic) -> Run:
-        database, fetcher, progress, now = self.database, self.fetcher, self.progress, self.clock()
-        with database.write() as session:
-            tally = Tally(runs.start(session, topic.id, now).id)
+    async def run(self, topic_id: int) -> Run | None:
+        """The finished run, or None if the topic was removed before it got there."""
+        with self.database.write() as session:
+            topic = session.get(Topic, topic_id)
+            if topic is None:
+                return None
+            tally = Tally(runs.start(session, topic_id, self.clock()).id)
         try:
-            await search(
-                database, fetcher, topic, self.sources, self.max_results, now, tally, progress
-            )
-            await read(database, fetcher, topic.id, now, progress)
-            merge(database, topic)
-            judge(database, topic.id, progress)
-        except StorageError:
-            raise
+            await self._stages(topic, tally)
         except Exception as error:  # noqa: BLE001 - one topic never stops the others
             _log.debug("Topic %r failed", topic.name, exc_info=True)
-            tally.errors.append(f"the run broke off ({error!r:.200}); the next one takes it up")
-        with database.write() as session:
-            return runs.finish(
-                session, tally.run_id, tally.found, tally.errors, tally.notes, self.clock()
-            )
+            tally.errors.append(f"run: it broke off, and the next takes it up ({error!r:.300})")
+        with self.database.write() as session:
+            run = session.get(Run, tally.run_id)
+            if run is not None:
+                runs.finish(session, run, tally.found, self.clock())
+                run.errors, run.notes = tally.errors, tally.notes
+            return run
+
+    async def _stages(self, topic: Topic, tally: Tally) -> None:
+        database, fetcher, progress, now = self.database, self.fetcher, self.progress, self.clock()
+        await search(database, fetcher, topic, self.sources, self.max_results, now, tally, progress)
+        await read(database, fetcher, topic.id, now, progress)
+        merge(database, topic)
+        judge(database, topic.id, progress)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from crawler import documents as crawled
+from crawler import urls
 from crawler.errors import CrawlError
 from crawler.fetch.fetcher import Fetcher
 from crawler.read.page import fetch_page
+from crawler.text import words
 from nightsift.documents import to_row
 from nightsift.run.progress import Progress
 from storage import candidates, documents
@@ -90,6 +92,8 @@ def _store(database: Database, outcomes: Sequence[Outcome], now: datetime) -> No
 
 def _best_text(candidate: Candidate, page: Document | str | None, now: datetime) -> Document:
     """The page, unless the source gave more. What a source gave stays the topic's own."""
+    if isinstance(page, Document) and _is_elsewhere(candidate, page):
+        page = "it redirects to an unrelated page"
     text = candidate.snippet
     if isinstance(page, Document) and len(page.text) >= 0.8 * len(text):
         if page.title:
@@ -98,3 +102,12 @@ def _best_text(candidate: Candidate, page: Document | str | None, now: datetime)
     own = crawled.Document(candidate.title, text, candidate.url, candidate.published)
     unread = page if isinstance(page, str) else None
     return to_row(own, now, topic_id=candidate.topic_id, unread=unread)
+
+
+def _is_elsewhere(candidate: Candidate, page: Document) -> bool:
+    """Whether a redirect, as to a sign-in form, has led away from what the source described."""
+    if page.url is None or urls.key(page.url) == candidate.key:
+        return False
+    described = set(words(f"{candidate.title} {candidate.snippet}"))
+    found = described.intersection(words(f"{page.title} {page.text}"))
+    return len(described) > 3 and len(found) < 0.4 * len(described)

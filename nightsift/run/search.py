@@ -6,14 +6,13 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from hashlib import sha256
 
-from crawler.errors import SourceError
 from crawler.fetch.fetcher import Fetcher
 from crawler.query import AnyOf, Query, parse
 from crawler.sources.feed import Feed
 from crawler.sources.search import Findings, Source, Window, collect
 from nightsift.run.progress import Progress
 from nightsift.run.tally import Tally
-from nightsift.sources import require_source, source_names
+from nightsift.sources import source_names, why_missing
 from storage import candidates, topics
 from storage.database import Database
 from storage.tables import Candidate, Topic
@@ -50,7 +49,7 @@ async def search(
         try:
             return await collect(one.source.pages(fetcher, one.query, window), known, limit)
         except Exception as error:  # noqa: BLE001 - one source never stops the others
-            return Findings([], frozenset(), error=f"its reply could not be read ({error!r:.200})")
+            return Findings([], [], error=f"its reply could not be read ({error!r:.200})")
 
     searches = _plan(topic, available, tally)
     progress("Searching", 0, len(searches))
@@ -71,12 +70,10 @@ def any_query(topic: Topic) -> Query | None:
 def _plan(topic: Topic, available: Mapping[str, Source], tally: Tally) -> list[Search]:
     searches = []
     for name in source_names(topic.sources, topic.feeds, available):
-        try:
-            source = require_source(name, available)
-        except SourceError as error:
-            tally.errors.append(f"{name}: {error}")
+        if name in available:
+            searches += [Search(available[name], parse(typed), typed) for typed in topic.queries]
         else:
-            searches += [Search(source, parse(typed), typed) for typed in topic.queries]
+            tally.errors.append(f"{name}: {why_missing(name)}")
     return searches + [Search(Feed(url), any_query(topic)) for url in topic.feeds]
 
 
@@ -90,6 +87,7 @@ def _store(
             for found in findings.unseen
             if found.key not in known
         )
+        candidates.set_matched(session, topic_id, [c.key for c in findings.again if c.matched])
         if findings.complete:
             topics.move_watermark(session, topic_id, one.key, now)
 

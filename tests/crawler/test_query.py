@@ -18,6 +18,7 @@ from crawler.sources import arxiv, searxng
         ("a AND NOT (b OR c)", "a -(b OR c)", "(all:a ANDNOT (all:b OR all:c))"),
         ("covid-19 C++", "covid-19 C++", '(all:"covid-19" AND all:"C++")'),
         ("grid site:www.Example.org", "grid site:example.org", "(all:grid)"),
+        ("oil & gas - prices", "oil gas prices", "(all:oil AND all:gas AND all:prices)"),
         ("cat:cs.CL", "cs.CL", "cat:cs.CL"),
         ("!!g :de", "g de", '(all:"!!g" AND all:":de")'),
     ],

@@ -95,6 +95,17 @@ def test_examples_are_added_once_updated_and_removed(cli, add_topic, site, tmp_p
     assert listing() == [(False, [])]
 
 
+def test_saved_pages_that_name_one_address_stay_apart(cli, add_topic, tmp_path):
+    add_topic()
+    head = '<link rel="canonical" href="https://a.example/article.php">'
+    for number in range(3):
+        (tmp_path / f"{number}.html").write_text(
+            article("Cats", story("habitat", number).text, head)
+        )
+    assert "3 added" in cli("example", "add", "cats", tmp_path).ok().out
+    assert "3 already there" in cli("example", "add", "cats", tmp_path).ok().out
+
+
 def test_read_shows_files_and_pages_and_goes_on_after_a_failure(cli, site, tmp_path, home):
     file = tmp_path / "saved.html"
     file.write_text(article("Saved", f"See {site.url}/linked for more on this."))

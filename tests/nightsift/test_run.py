@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.mail import listed, plain
+from tests.support.processes import installed
 from tests.support.stories import Story, story
 from tests.support.web import Answer, article, redirect, rss
 
@@ -114,11 +115,11 @@ def test_a_failing_source_stops_no_other_and_reaches_the_footer(cli, web, add_to
     assert "secret" not in result.out + result.err + plain(mail)
 
 
-def test_a_lasting_failure_is_mailed_once(cli, web, add_topic, sink):
-    add_topic()
+def test_each_lasting_failure_is_mailed_once(cli, web, add_topic, sink):
+    add_topic(options=("--source", "searxng", "--feed", f"{web.site.url}/gone"))
+    assert [cli("run") and len(sink.take()) for _ in range(4)] == [0, 0, 1, 0]
     web.site.add("/search", Answer(status=403))
-    mails = [cli("run") and len(sink.messages) for _ in range(5)]
-    assert mails == [0, 0, 1, 1, 1]
+    assert [cli("run") and len(sink.messages) for _ in range(4)] == [0, 0, 1, 1]
     assert "search.formats" in plain(sink.messages[0])
 
 
@@ -182,3 +183,68 @@ def test_removing_a_user_leaves_anothers_collection_whole(cli, web, add_topic, h
     cli("run").ok()
     cli("user", "remove", "ada@example.org").ok()
     assert list(hits()) == urls
+
+
+@pytest.mark.parametrize("removed", ["cats", "private"])
+def test_a_topic_removed_during_a_night_harms_no_other(cli, web, add_topic, sink, removed):
+    def replace_a_topic(request):
+        installed("topic", "remove", removed).ok()
+        installed(
+            "topic", "add", "new", "--feed", f"{web.site.url}/x", "--user", "bo@example.org"
+        ).ok()
+        return article("Jaguar", "Seen.")
+
+    add_topic()
+    private = web.site.add("/private", rss([("Jaguar", f"{web.site.url}/secret", "Private")]))
+    add_topic(name="private", options=("--feed", private))
+    web.index(web.site.add("/slow", replace_a_topic))
+    assert [line["topic"] for line in cli("run", "--json").ok().lines] == list(
+        {"cats", "private"} - {removed}
+    )
+    assert [mail["To"] for mail in sink.take()] == ["ada@example.org"]
+
+
+def test_each_entry_of_a_changelog_is_a_hit_of_its_own(cli, site, add_topic, hits):
+    add_topic(options=("--feed", f"{site.url}/feed"))
+    log = site.add("/log", article("Jaguar changes", "All of them."))
+    for items in (
+        [("Jaguar 1", f"{log}#v1", "")],
+        [("Jaguar 2", f"{log}#v2", ""), ("Jaguar", "", "")],
+    ):
+        site.add("/feed", rss(items))
+        cli("run").ok()
+    first, *others = hits()
+    for url in others:
+        cli("rate", "cats", url, "irrelevant").ok()
+    assert (len(others), list(hits())) == (2, [first])
+
+
+def test_pages_that_redirect_to_one_form_are_judged_on_their_snippets(cli, web, add_topic, hits):
+    add_topic()
+    form = web.site.add("/login", article("Sign in", "Give your name and password."))
+    urls = [
+        web.index(web.site.add(f"/{n}", redirect(form)), "Cats", story("habitat", n).text[:100])
+        for n in range(3)
+    ]
+    cli("run").ok()
+    assert list(hits()) == urls
+
+
+def test_a_search_overrules_the_local_match_of_a_feed_item(cli, web, add_topic, hits):
+    url = web.site.add("/a", article("Panthera onca", "It was seen near the river."))
+    feed = web.site.add("/feed", rss([("Panthera onca", url, "")]))
+    add_topic(options=("--source", "searxng", "--feed", feed))
+    cli("run").ok()
+    assert not hits()
+    web.index(url)
+    cli("run").ok()
+    assert list(hits()) == [url]
+
+
+def test_an_examples_text_replaces_a_mere_snippet(cli, web, add_topic, hits, tmp_path):
+    add_topic()
+    url = web.index(f"{web.site.url}/gone", "Jaguar", "A teaser.")
+    cli("run").ok()
+    (tmp_path / "a.jsonl").write_text(json.dumps({"url": url, "text": "The whole long story."}))
+    cli("example", "add", "cats", tmp_path / "a.jsonl").ok()
+    assert list(hits("--search", "whole")) == [url]
