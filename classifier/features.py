@@ -1,6 +1,10 @@
-"""Documents as vectors: sublinear tf-idf over stems and pairs of stems."""
+"""Documents as sublinear tf-idf vectors of their terms."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,62 +12,86 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
 
-from classifier.texts import Text
-from classifier.words import Stems, words
+from classifier.words import Terms
 
-_PAIR_SHIFT = np.uint64(32)
+
+@dataclass(frozen=True)
+class Bag:
+    language: str
+    words: list[str]
 
 
 class WordFeatures(TransformerMixin, BaseEstimator):
-    """Unit vectors whose inner product is the mean of two views: stems, and stems with pairs."""
+    """Turns bags of words into unit vectors. Column 0, always empty, is for unknown terms."""
 
-    def fit(self, texts: Sequence[Text], y: object = None) -> "WordFeatures":
-        self.fit_transform(texts)
+    def fit(self, bags: Sequence[Bag], y: object = None) -> "WordFeatures":
+        self.fit_transform(bags)
         return self
 
-    def fit_transform(self, texts: Sequence[Text], y: object = None) -> sparse.csr_array:
-        self.stems_ = Stems()
-        counted = [self._count(text) for text in texts]
-        terms, frequency = np.unique(
-            np.concatenate([terms for terms, _ in counted]), return_counts=True
-        )
-        # A pair seen once relates no two documents. A stem seen once may still match a later one.
-        kept = (frequency > 1) | (terms >> _PAIR_SHIFT == 0)
-        # Term 0 stands for all unknown ones and weighs nothing.
-        self.terms_ = np.append(np.uint64(0), terms[kept])
-        self.idf_ = np.append(0, np.log((1 + len(texts)) / (1 + frequency[kept])) + 1)
-        self.shared_ = np.append(False, frequency[kept] > 1)
-        return self._vectors(counted)
+    def fit_transform(self, bags: Sequence[Bag], y: object = None) -> sparse.csr_array:
+        self.languages_ = cache(Terms)
+        counts, terms = _count(bags, self.languages_)
+        frequency = np.bincount(counts.indices, minlength=len(terms))
+        # A term seen once relates no two documents.
+        shared = frequency > 1
+        self.terms_ = np.append(-1, terms[shared])
+        self.idf_ = np.log((1 + len(bags)) / (1 + np.append(1, frequency[shared]))) + 1
+        return self._weighted(counts, terms)
 
-    def transform(self, texts: Sequence[Text]) -> sparse.csr_array:
-        return self._vectors([self._count(text) for text in texts])
+    def transform(self, bags: Sequence[Bag]) -> sparse.csr_array:
+        return self._weighted(*_count(bags, self.languages_))
 
-    def columns(self, spelled: list[str]) -> NDArray[np.intp]:
+    def stem_columns(self, bag: Bag) -> NDArray[np.intp]:
         """The column of each word's stem."""
-        return self._columns(self.stems_.of(spelled))
+        terms = self.languages_(bag.language)
+        return self._columns(np.array([(terms.of(word) or [-1])[0] for word in bag.words]))
 
-    def _count(self, text: Text) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
-        stems = self.stems_.of(words(text))
-        pairs = stems[:-1] << _PAIR_SHIFT | stems[1:]
-        return np.unique(np.concatenate([stems, pairs]), return_counts=True)
-
-    def _columns(self, terms: NDArray[np.uint64]) -> NDArray[np.intp]:
+    def _columns(self, terms: NDArray[np.int64]) -> NDArray[np.intp]:
         at = np.searchsorted(self.terms_, terms, side="right") - 1
         return np.where(self.terms_[at] == terms, at, 0)
 
-    def _vectors(
-        self, counted: list[tuple[NDArray[np.uint64], NDArray[np.intp]]]
-    ) -> sparse.csr_array:
-        columns = np.concatenate([self._columns(terms) for terms, _ in counted])
-        counts = np.concatenate([counts for _, counts in counted])
-        starts = np.cumsum([0, *(len(terms) for terms, _ in counted)])
-        weights = (1 + np.log(counts)) * self.idf_[columns]
+    def _weighted(self, counts: sparse.csr_array, terms: NDArray[np.int64]) -> sparse.csr_array:
+        columns = self._columns(terms)[counts.indices]
+        weights = ((1 + np.log(counts.data)) * self.idf_[columns]).astype(np.float32)
+        shape = (counts.shape[0], len(self.terms_))
+        vectors = normalize(sparse.csr_array((weights, columns, counts.indptr), shape), copy=False)
+        # Unknown terms have counted toward the length. Otherwise a story told twice, all of whose
+        # terms are known, would have less weight left for its subject than one told once.
+        vectors.data[vectors.indices == 0] = 0
+        vectors.eliminate_zeros()
+        return vectors
 
-        def view(wanted: NDArray[np.bool_]) -> sparse.csr_array:
-            shape = (len(counted), len(self.terms_))
-            return normalize(sparse.csr_array((weights * wanted[columns], columns, starts), shape))
 
-        stems, with_pairs = view(self.terms_ >> _PAIR_SHIFT == 0), view(self.shared_)
-        mixed = ((stems.power(2) + with_pairs.power(2)) / 2).sqrt()
-        mixed.eliminate_zeros()
-        return mixed.astype(np.float32)
+def _count(
+    bags: Sequence[Bag], languages: Callable[[str], Terms]
+) -> tuple[sparse.csr_array, NDArray[np.int64]]:
+    """How often each bag has each term, and the terms in ascending order.
+
+    Each distinct word is stemmed once: the counts are (bags by words) @ (words by terms).
+    """
+    fresh = count()
+    numbers: defaultdict[str, defaultdict[str, int]] = defaultdict(
+        lambda: defaultdict(fresh.__next__)
+    )
+    by_word = _occurrences(
+        [list(map(numbers[bag.language].__getitem__, bag.words)) for bag in bags]
+    )
+    expanded: list[list[int]] = [[]] * next(fresh)
+    for language, spelled in numbers.items():
+        terms = languages(language)
+        for word, number in spelled.items():
+            expanded[number] = terms.of(word)
+    by_term = _occurrences(expanded)
+    distinct, columns = np.unique(by_term.indices, return_inverse=True)
+    by_term = sparse.csr_array(
+        (by_term.data, columns, by_term.indptr), (len(expanded), len(distinct))
+    )
+    by_word.resize(len(bags), len(expanded))
+    return by_word @ by_term, distinct.astype(np.int64)
+
+
+def _occurrences(rows: list[list[int]]) -> sparse.csr_array:
+    starts = np.cumsum([0, *map(len, rows)])
+    columns = np.fromiter(chain.from_iterable(rows), np.int64, starts[-1])
+    shape = (len(rows), int(columns.max(initial=0)) + 1)
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)

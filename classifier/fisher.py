@@ -1,64 +1,150 @@
-"""Fisher's discriminant between a few examples and the unlabelled stream they are drawn from."""
+"""Ranks documents by Fisher's discriminant between a few examples and the unlabelled stream.
+
+The constants were tuned on half of the alert tasks and confirmed on the others; see
+docs/relevance.md.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
-from sklearn.base import BaseEstimator
+from sklearn.preprocessing import normalize
+
+from classifier.vectors import Floats, Rows, Vectors
 
 RELEVANT, IRRELEVANT, UNLABELLED = 1, 0, -1
 
-Floats = NDArray[np.floating]
+_COMPONENTS, _POWER_STEPS = 64, 4
+_SHRINKAGE = 0.12
+_NEIGHBOURS, _NEIGHBOUR_SHARE = 25, 0.55
+_ODD_ONE_BOOST = 0.25
+# Ratings crowd at the top of the ranking, and at full weight would narrow the topic to it.
+# A yes from far down is another matter: it corrects a mistake.
+_RATED_WEIGHT, _ODD_RATING_BOOST = 0.4, 0.8
+# The chance of a yes rises by about this much with each unit of score.
+_SLOPE = 0.3
+_RATING_NOISE = 1.0
+_FOLDS = 10
 
-# All tuned on 31 alert tasks with ten examples each.
-_SHRINKAGE, _SHRINKAGE_POWER = 0.06, 1.3
-_NEIGHBOURS, _NEIGHBOUR_SHARE = 20, 0.4
-_LEAST_MARGIN = 0.9
 
+class FisherRanker:
+    """Scores are in standard deviations of the stream. After training, each costs the same.
 
-class FisherFilter(BaseEstimator):
-    """The direction is (S + λI)⁻¹ (examples' mean - stream's mean), worked in the Gram matrix.
-
-    A few examples can't estimate the scatter S, so the unlabelled documents supply it.
+    It fits several models at once, a column each: the first on all examples, and each other one
+    without a tenth of them, to learn how an example scores when the model has not seen it.
     """
 
-    def fit(self, X: sparse.csr_array, y: NDArray[np.int_]) -> "FisherFilter":
-        relevant, irrelevant = y == RELEVANT, y == IRRELEVANT
-        target = relevant / relevant.sum() - 0.5 * irrelevant / (irrelevant.sum() + 5)
-        self.documents_ = X
-        self.mean_ = np.asarray(X.mean(axis=0))
-        self.offsets_ = X @ self.mean_ - self.mean_ @ self.mean_
-        gram = self._similarities(X)
-        values, vectors = linalg.eigh(gram, driver="evd")
-        values = np.maximum(values, 1e-6)
-        kept = values**_SHRINKAGE_POWER / (values**_SHRINKAGE_POWER + _SHRINKAGE * len(y))
-        projected = vectors.T @ target
-        dual = vectors @ (kept / values * projected)
-        self.coef_ = X.T @ dual - dual.sum() * self.mean_
-        # An example's own contribution would make its score far higher than a new document's.
-        self.scores_ = vectors @ (kept * projected) - (vectors**2 @ kept) * target
-        smoothed = self._smoothed(self.scores_, gram)
-        stream = smoothed[y == UNLABELLED] if (y == UNLABELLED).any() else smoothed
-        self.spread_ = max(float(stream.std()), 1e-9)
-        examples = smoothed[relevant].mean()
-        self.cut_ = min((examples + stream.mean()) / 2, examples - _LEAST_MARGIN * self.spread_)
-        return self
+    def __init__(
+        self, vectors: Vectors, labels: NDArray[np.int_], rated: NDArray[np.bool_]
+    ) -> None:
+        self._axes, variances = _principal_axes(vectors)
+        places = vectors @ self._axes
+        self._bearings = normalize(places)
+        # The inverse scatter, shrunk hard: a few examples can't speak for its small components.
+        self._whitening = np.sqrt(variances / (variances**2 + _SHRINKAGE * len(labels)))
+        self._labelled = np.flatnonzero(labels != UNLABELLED)
+        folds, left_out = _folds(labels)
+        self._fit_directions(places * self._whitening, folds == RELEVANT, rated)
 
-    def decision_function(self, X: sparse.csr_array) -> Floats:
-        """The distance above the cut, in standard deviations of the stream."""
-        scores = X @ self.coef_ - self.mean_ @ self.coef_
-        return np.asarray(
-            (self._smoothed(scores, self._similarities(X)) - self.cut_) / self.spread_
-        )
+        smoothed = self._smoothed(self._plain, self._bearings)
+        self._first_scale = _Scale(smoothed)
+        first = self._first_scale(smoothed)
+        self._examples = vectors[self._labelled]
+        similarities = vectors.inner(self._examples) if IRRELEVANT in labels else None
+        self._corrections = np.zeros((len(self._labelled), folds.shape[1]), np.float32)
+        if similarities is not None:
+            self._fit_corrections(first, similarities, folds)
+            first = first + similarities @ self._corrections
+        self._final_scale = _Scale(first)
+        scores = self._final_scale(first)
 
-    def _similarities(self, X: sparse.csr_array) -> Floats:
-        products = (X @ self.documents_.T).toarray()
-        return np.asarray(products - (X @ self.mean_)[:, None] - self.offsets_)
+        self.stream_scores = scores[labels == UNLABELLED, 0]
+        self.held_out_scores = np.where(left_out, scores[np.arange(len(labels)), left_out], np.nan)
+        """For each labelled row, its score without its label; else, and for a lone example, NaN."""
 
-    def _smoothed(self, scores: Floats, similarities: Floats) -> Floats:
-        own = similarities.max(axis=1, keepdims=True)
-        weights = np.where((similarities == own) & (own > 0.6), 0, np.maximum(similarities, 0))
-        if weights.shape[1] > _NEIGHBOURS:
-            least = np.partition(weights, -_NEIGHBOURS, axis=1)[:, [-_NEIGHBOURS]]
-            weights[weights < least] = 0
-        neighbours = weights @ self.scores_ / np.maximum(weights.sum(axis=1), 1e-9)
-        return np.asarray((1 - _NEIGHBOUR_SHARE) * scores + _NEIGHBOUR_SHARE * neighbours)
+    def score(self, vectors: Vectors) -> Floats:
+        places = vectors @ self._axes
+        plain = (places * self._whitening) @ self._directions
+        scores = self._first_scale(self._smoothed(plain, normalize(places)))
+        if self._corrections.any():
+            scores = scores + vectors.inner(self._examples) @ self._corrections
+        return self._final_scale(scores)[:, 0]
+
+    def word_weights(self) -> Floats:
+        """How much each term speaks for a document."""
+        direction = self._axes @ (self._whitening * self._directions[:, 0])
+        return np.asarray(direction[: len(self._examples.centre)])
+
+    def _fit_directions(
+        self, whitened: Floats, relevant: NDArray[np.bool_], rated: NDArray[np.bool_]
+    ) -> None:
+        def fit(weights: Floats) -> None:
+            target = (weights / weights.sum(axis=0)).astype(np.float32)
+            self._directions = whitened.T @ target
+            # An example's pull on its own score would make it far higher than a stranger's.
+            own = (whitened**2).sum(axis=1, keepdims=True) * target
+            self._plain = whitened @ self._directions - own
+
+        weights: Floats = np.where(rated, _RATED_WEIGHT, 1)[:, None] * relevant
+        fit(weights)
+        # An example that the others don't predict shows a side of the topic that they miss.
+        scores = _Scale(self._plain)(self._plain)
+        oddness = np.average(scores, axis=0, weights=weights) - scores
+        boost = np.where(rated, _ODD_RATING_BOOST, _ODD_ONE_BOOST)[:, None]
+        fit(weights * np.exp(boost * np.clip(oddness, -2, 2)))
+
+    def _smoothed(self, plain: Floats, bearings: Floats) -> Floats:
+        """Each score drawn toward those of the nearest training documents, itself aside."""
+        count = min(_NEIGHBOURS, max(1, len(self._bearings) // 8))
+        closeness = bearings @ self._bearings.T
+        closeness[closeness > 0.9999] = 0
+        nearest = np.argpartition(closeness, -count, axis=1)[:, -count:]
+        weights = np.maximum(np.take_along_axis(closeness, nearest, axis=1), 0)
+        starts = np.arange(0, weights.size + 1, count)
+        graph = sparse.csr_array((weights.ravel(), nearest.ravel(), starts), closeness.shape)
+        neighbours = normalize(graph, "l1") @ self._plain
+        return np.asarray((1 - _NEIGHBOUR_SHARE) * plain + _NEIGHBOUR_SHARE * neighbours)
+
+    def _fit_corrections(
+        self, scores: Floats, similarities: Floats, folds: NDArray[np.int_]
+    ) -> None:
+        """Kernel ridge on what the discriminant gets wrong about the examples of both kinds."""
+        for fold, labels in enumerate(folds[self._labelled].T):
+            if IRRELEVANT not in labels:
+                continue
+            used = np.flatnonzero(labels != UNLABELLED)
+            rows = self._labelled[used]
+            errors = labels[used] / _SLOPE - scores[rows, fold]
+            kernel = similarities[np.ix_(rows, used)] + _RATING_NOISE * np.eye(len(used))
+            factor = linalg.cho_factor(kernel)
+            self._corrections[used, fold] = linalg.cho_solve(factor, errors - errors.mean())
+
+
+class _Scale:
+    def __init__(self, scores: Floats) -> None:
+        self._mean, self._deviation = scores.mean(axis=0), np.maximum(scores.std(axis=0), 1e-6)
+
+    def __call__(self, scores: Floats) -> Floats:
+        return np.asarray((scores - self._mean) / self._deviation)
+
+
+def _principal_axes(vectors: Vectors) -> tuple[Floats, Floats]:
+    """The leading axes of the scatter and its size along them, by seeded subspace iteration."""
+    shape = (len(vectors), min(len(vectors), _COMPONENTS + 16))
+    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
+    for _ in range(_POWER_STEPS):
+        basis = linalg.qr(vectors @ vectors.combine(basis), mode="economic")[0]
+    spanned = vectors.combine(basis)
+    variances, turn = linalg.eigh(spanned.T @ spanned)
+    variances = np.maximum(variances[-_COMPONENTS:], 1e-4)
+    return spanned @ (turn[:, -_COMPONENTS:] / np.sqrt(variances)), variances
+
+
+def _folds(labels: NDArray[np.int_]) -> tuple[NDArray[np.int_], Rows]:
+    """The labels that each model sees, and the model that leaves each row out (0 for none)."""
+    relevant = np.flatnonzero(labels == RELEVANT)
+    hidden = np.append(relevant if len(relevant) > 1 else [], np.flatnonzero(labels == IRRELEVANT))
+    left_out = np.zeros(len(labels), np.intp)
+    left_out[hidden.astype(np.intp)] = 1 + np.arange(len(hidden)) % _FOLDS
+    models = np.arange(left_out.max() + 1)
+    hides = (left_out[:, None] == models) & (models > 0)
+    return np.where(hides, UNLABELLED, labels[:, None]), left_out

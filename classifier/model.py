@@ -1,79 +1,121 @@
 """A topic's model: trained from its examples and background, it turns texts into verdicts."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
-from classifier.features import WordFeatures
-from classifier.fisher import UNLABELLED, FisherFilter
-from classifier.subtopics import SubtopicSorter
-from classifier.texts import Example, Text, Verdict
+from classifier.encoder import Embedder
+from classifier.features import Bag, WordFeatures
+from classifier.filter import Decision, Filter
+from classifier.languages import Languages
+from classifier.reasons import explain, weightiest
+from classifier.rewrites import find_rewrites, usual_likeness
+from classifier.sampling import telling_rows
+from classifier.subtopics import Subtopics
+from classifier.texts import REFUSALS, Doubt, Example, Strictness, Text, Verdict
+from classifier.vectors import Floats
 from classifier.words import words
 
-MAX_BACKGROUND = 1500
 _BATCH = 500
-_KEYWORDS = 5
+_USUAL_AMONG = 100
 
 
 class Model:
-    """Needs at least one relevant example."""
+    """Needs a relevant example. Each language that has one gets a filter of its own: in a shared
+    one, being in the examples' language would outweigh being on their subject.
+    """
 
-    def __init__(self, examples: Sequence[Example], background: Sequence[Text]) -> None:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        background: Sequence[Text],
+        embedder: Embedder | None = None,
+        strictness: Strictness = Strictness.BALANCED,
+    ) -> None:
+        self._embedder = embedder
+        self._embedded: dict[Text, Floats] = {}
+        self._languages = Languages([example.text for example in examples if example.relevant])
+        texts = [*(example.text for example in examples), *background]
+        bags = list(map(self._bag, texts))
         self._features = WordFeatures()
-        vectors = self._features.fit_transform(
-            [*(example.text for example in examples), *background]
-        )
-        labels = [example.relevant for example in examples] + [UNLABELLED] * len(background)
-        self._filter = FisherFilter().fit(vectors, np.array(labels))
-        filed = _filed(examples)
-        self._subtopics = sorted({subtopics for _, subtopics in filed})
-        self._sorter = None
-        if len(self._subtopics) > 1:
-            classes = np.array([self._subtopics.index(subtopics) for _, subtopics in filed])
-            self._sorter = SubtopicSorter().fit(vectors[[row for row, _ in filed]], classes)
+        vectors = self._features.fit_transform(bags)
+        taught = telling_rows(vectors[: len(examples)], examples)
+        self._subtopics = Subtopics(examples, vectors[: len(examples)])
+        wanted = [at for at in taught if examples[at].relevant]
+        self._usual = usual_likeness(vectors[wanted[:_USUAL_AMONG]])
+        # The background speaks against whatever is in it, so a retold story is there only once.
+        retold = find_rewrites(vectors[len(examples) :], self._usual)
+        sample = [len(examples) + at for at in range(len(background)) if at not in retold]
+        self._refused = Counter(bags[at].language for at in taught if not examples[at].relevant)
+        self._filters: dict[str, Filter] = {}
+        for language in self._languages.known:
+            given = [at for at in taught if bags[at].language == language]
+            stream = [at for at in sample if bags[at].language == language]
+            if any(examples[at].relevant for at in given):
+                embeddings = self._embed([texts[at] for at in given + stream], language, keep=True)
+                # On matrices of this size, more threads only burn more time.
+                with threadpool_limits(1, "blas"):
+                    self._filters[language] = Filter(
+                        [examples[at] for at in given],
+                        [texts[at] for at in stream],
+                        vectors[given + stream],
+                        embeddings,
+                        strictness,
+                    )
 
     def judge(self, texts: Sequence[Text]) -> Iterator[Verdict]:
         for start in range(0, len(texts), _BATCH):
-            batch = texts[start : start + _BATCH]
-            vectors = self._features.transform(batch)
-            margins = self._filter.decision_function(vectors)
-            for text, margin, subtopics in zip(batch, margins, self._sort(vectors), strict=True):
-                yield self._verdict(text, float(margin), subtopics)
+            yield from self._judge(texts[start : start + _BATCH])
 
-    def _sort(self, vectors: sparse.csr_array) -> list[tuple[str, ...]]:
-        if self._sorter is None:
-            return self._subtopics * int(vectors.shape[0])
-        return [self._subtopics[at] for at in self._sorter.predict(vectors)]
+    def rewrites(self, texts: Sequence[Text]) -> dict[int, int]:
+        """For each text that retells an earlier one, that one's place."""
+        if len(texts) < 2:
+            return {}
+        return find_rewrites(self._features.transform(list(map(self._bag, texts))), self._usual)
 
-    def _verdict(self, text: Text, margin: float, subtopics: tuple[str, ...]) -> Verdict:
-        score = float(expit(margin))
-        if margin < 0:
-            against = ", ".join(self._weightiest(text, -1))
-            reason = f"Unlike your examples: {against}" if against else "Unlike your examples"
-            return Verdict(score, False, subtopics, (reason,))
-        keywords = self._weightiest(text, 1)
-        reason = f"Like your examples: {', '.join(keywords)}" if keywords else "Like your examples"
-        return Verdict(score, True, subtopics, (reason,), keywords)
+    def _judge(self, texts: Sequence[Text]) -> list[Verdict]:
+        bags = [self._bag(text) for text in texts]
+        vectors = self._features.transform(bags)
+        subtopics = self._subtopics.sort(vectors)
+        main = next(iter(self._filters))
+        judges = [bag.language if bag.language in self._filters else main for bag in bags]
+        verdicts = {}
+        for language in set(judges):
+            rows = [at for at, judge in enumerate(judges) if judge == language]
+            embeddings = self._embed([texts[at] for at in rows], language)
+            decisions = self._filters[language].decide(vectors[rows], embeddings)
+            for at, decision in zip(rows, decisions, strict=True):
+                verdicts[at] = self._verdict(bags[at], decision, subtopics[at])
+        return [verdicts[at] for at in range(len(texts))]
 
-    def _weightiest(self, text: Text, sign: int) -> tuple[str, ...]:
-        spelled = words(text)
-        columns, first, counts = np.unique(
-            self._features.columns(spelled), return_index=True, return_counts=True
+    def _verdict(self, bag: Bag, decision: Decision, subtopics: tuple[str, ...]) -> Verdict:
+        score, relevant = decision.probability, decision.relevant
+        if bag.language not in self._filters:
+            doubt = Doubt.LANGUAGE if self._refused[bag.language] < REFUSALS else None
+            reasons = (f"No relevant example is in its language ({bag.language})",)
+            return Verdict(score, False, subtopics, reasons, doubt=doubt)
+        weights = self._filters[bag.language].word_weights
+        telling = weightiest(bag, self._features, weights, 1 if relevant else -1)
+        return Verdict(
+            score,
+            relevant,
+            subtopics,
+            explain(relevant, telling, decision.nearest),
+            keywords=telling if relevant else (),
+            doubt=None if relevant else Doubt.NEAR_MISS if decision.near_miss else Doubt.FAR_MISS,
         )
-        weights = (1 + np.log(counts)) * self._features.idf_[columns]
-        pull = sign * self._filter.coef_[columns] * weights
-        return tuple(spelled[first[at]] for at in np.argsort(-pull)[:_KEYWORDS] if pull[at] > 0)
 
+    def _bag(self, text: Text) -> Bag:
+        return Bag(self._languages.of(text), words(text))
 
-def _filed(examples: Sequence[Example]) -> list[tuple[int, tuple[str, ...]]]:
-    """Each relevant example's row, once for each of its subtopics."""
-    relevant = [(row, example) for row, example in enumerate(examples) if example.relevant]
-    filed: list[tuple[int, tuple[str, ...]]] = [
-        (row, (name,)) for row, example in relevant for name in example.subtopics
-    ]
-    # A lone subtopic needs something to be told from: the examples that have none.
-    if len({subtopics for _, subtopics in filed}) < 2:
-        filed += [(row, ()) for row, example in relevant if not example.subtopics]
-    return filed
+    def _embed(self, texts: Sequence[Text], language: str, *, keep: bool = False) -> Floats:
+        if self._embedder is None or not self._embedder.understands(language):
+            return np.zeros((len(texts), 0, 0), np.float32)
+        missing = [text for text in texts if text not in self._embedded]
+        fresh = dict(zip(missing, self._embedder.embed(missing), strict=True))
+        known = self._embedded | fresh
+        if keep:
+            self._embedded = known
+        return np.array([known[text] for text in texts], np.float32)

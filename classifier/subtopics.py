@@ -1,11 +1,38 @@
 """Sorts relevant documents into subtopics."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import ComplementNB
+
+from classifier.texts import Example
+
+
+class Subtopics:
+    """The examples' subtopics, learnt from their word vectors."""
+
+    def __init__(self, examples: Sequence[Example], vectors: sparse.csr_array) -> None:
+        relevant = [(row, example) for row, example in enumerate(examples) if example.relevant]
+        filed: list[tuple[int, tuple[str, ...]]] = [
+            (row, (name,)) for row, example in relevant for name in example.subtopics
+        ]
+        # A lone subtopic needs something to be told from: the examples that have none.
+        if len({subtopics for _, subtopics in filed}) < 2:
+            filed += [(row, ()) for row, example in relevant if not example.subtopics]
+        self._choices = sorted({subtopics for _, subtopics in filed})
+        self._sorter = None
+        if len(self._choices) > 1:
+            classes = np.array([self._choices.index(subtopics) for _, subtopics in filed])
+            self._sorter = SubtopicSorter().fit(vectors[[row for row, _ in filed]], classes)
+
+    def sort(self, vectors: sparse.csr_array) -> list[tuple[str, ...]]:
+        if self._sorter is None:
+            return self._choices * int(vectors.shape[0])
+        return [self._choices[at] for at in self._sorter.predict(vectors)]
 
 
 class SubtopicSorter(ClassifierMixin, BaseEstimator):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 MAX_TITLE_CHARS = 500
+MAX_EMPHASIS_CHARS = 1000
 MAX_TEXT_CHARS = 200_000
 
 
@@ -35,3 +36,5 @@ class Document:
     """The address that the page names as its own, if that is on the same site."""
     wall: bool = False
     """A challenge, consent or not-found page stands in for the content."""
+    emphasis: str = ""
+    """The page's keywords, and the headings and link texts of its main text."""

@@ -1,32 +1,46 @@
 """A query applied here, to text that no search engine has matched."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import Stemmer
 
 from crawler import text, urls
 from crawler.query import AllOf, AnyOf, Query, Site, Term
 
 
-def matches(query: Query, content: str, url: str | None) -> bool:
-    """Whether the content fits the query, ignoring case and English inflections."""
-    stemmer = Stemmer.Stemmer("english")
-    words = text.words(content)
-    as_written, as_stems = _spaced(words), _spaced(stemmer.stemWords(words))
-    site = f".{urls.site(url)}" if url else ""
+@dataclass
+class Content:
+    """A text and its address, prepared at most once for any number of queries."""
 
-    def fits(part: Query) -> bool:
-        match part:
-            case Term(prefix=True):
-                return _spaced(text.words(part.words)).rstrip() in as_written
-            case Term():
-                return _spaced(stemmer.stemWords(text.words(part.words))) in as_stems
+    text: str
+    url: str | None
+
+    def fits(self, query: Query) -> bool:
+        """Case and English inflections don't count."""
+        match query:
+            case Term(words, prefix=True):
+                return _spaced(text.words(words)).rstrip() in self._as_written
+            case Term(words):
+                return _as_stems(words) in self._stemmed
             case Site(domain):
-                return site.endswith(f".{domain}")
+                return self.url is not None and f".{urls.site(self.url)}".endswith(f".{domain}")
             case AnyOf(options):
-                return any(map(fits, options))
+                return any(map(self.fits, options))
             case AllOf(required, excluded):
-                return all(map(fits, required)) and not any(map(fits, excluded))
+                return all(map(self.fits, required)) and not any(map(self.fits, excluded))
 
-    return fits(query)
+    @cached_property
+    def _as_written(self) -> str:
+        return _spaced(text.words(self.text))
+
+    @cached_property
+    def _stemmed(self) -> str:
+        return _as_stems(self.text)
+
+
+def _as_stems(words: str) -> str:
+    return _spaced(Stemmer.Stemmer("english").stemWords(text.words(words)))
 
 
 def _spaced(words: list[str]) -> str:

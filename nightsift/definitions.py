@@ -1,16 +1,21 @@
 """What a user says a topic is, checked before anything is stored."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
+from classifier.texts import Strictness
 from crawler import query, text, urls
 from crawler.errors import QueryError
 from nightsift.errors import UsageError
+from nightsift.rules import Rule
 from nightsift.sources import why_missing
 
+_SYNTAX = re.compile(r'["“”„«»():]|(^| )(-\S|(AND|OR|NOT|\|) )')
 MAX_NAME_CHARS = 100
 MAX_QUERIES = 50
 MAX_FEEDS = 1000
+MAX_RULES = 1000
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,8 @@ class Definition:
     sources: list[str]
     feeds: list[str]
     schedule: str
+    strictness: Strictness = Strictness.BALANCED
+    rules: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 def checked(given: Definition, available: Collection[str]) -> Definition:
@@ -31,6 +38,8 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         raise UsageError("A topic needs a query, unless it only follows feeds; add --query WORDS.")
     if len(given.queries) > MAX_QUERIES or len(given.feeds) > MAX_FEEDS:
         raise UsageError(f"A topic takes {MAX_QUERIES} queries and {MAX_FEEDS} feeds; split it.")
+    if sum(map(len, given.rules.values())) > MAX_RULES:
+        raise UsageError(f"A topic takes {MAX_RULES} rules; join some with OR.")
     names = (part for names in given.sources for part in names.split(","))
     return Definition(
         name=name,
@@ -38,6 +47,10 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         sources=_distinct(_source(name, available) for name in names),
         feeds=_distinct(map(_feed, given.feeds)),
         schedule=text.line(given.schedule),
+        strictness=given.strictness,
+        rules={
+            rule: _distinct(_rule(rule, one) for one in given.rules.get(rule, ())) for rule in Rule
+        },
     )
 
 
@@ -51,6 +64,19 @@ def parsed(typed: str) -> query.Query:
 def _query(typed: str) -> str:
     parsed(typed)
     return text.line(typed)
+
+
+def _rule(rule: Rule, typed: str) -> str:
+    if rule is Rule.BLOCK:
+        site = parsed(f"site:{typed.strip()}")
+        if not isinstance(site, query.Site):
+            raise UsageError(f"{typed!r} is not one site; give --block once for each.")
+        return site.domain
+    # Plain words mean the phrase, as in `press release`, and commas set off several.
+    parts = [text.line(typed)]
+    if not _SYNTAX.search(parts[0]):
+        parts = [f'"{part}"' if " " in part else part for part in re.split(" ?, ?", parts[0])]
+    return _query((" AND " if rule is Rule.MUST else " OR ").join(filter(None, parts)))
 
 
 def _source(typed: str, available: Collection[str]) -> str:

@@ -1,7 +1,8 @@
-"""The crawler's documents as stored ones."""
+"""A document in each package's terms."""
 
 from datetime import datetime
 
+from classifier.texts import Text
 from crawler import documents
 from storage.tables import Document
 
@@ -21,7 +22,12 @@ def to_row(
         canonical=document.canonical,
         title=document.title,
         text=document.text,
+        emphasis=document.emphasis,
         published=document.published,
         unread=unread,
         stored_at=now,
     )
+
+
+def to_text(document: Document) -> Text:
+    return Text(document.title, document.text, document.emphasis, document.id)

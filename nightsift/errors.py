@@ -9,6 +9,10 @@ class UsageError(NightsiftError):
     """A request that can't be carried out as it stands. Nothing was changed."""
 
 
+class EncoderError(NightsiftError):
+    """The sentence encoder can't be had. The work goes on with words alone."""
+
+
 class SendError(NightsiftError):
     """A mail did not go out."""
 

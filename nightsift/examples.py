@@ -1,7 +1,7 @@
 """The user's word on documents: examples that they bring, and ratings."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 
@@ -12,6 +12,7 @@ from crawler.inputs.records import Record
 from nightsift.documents import to_row
 from nightsift.errors import UsageError
 from nightsift.groups import Groups, find_group, fingerprint_of
+from nightsift.topics import judge_again
 from storage import documents, examples
 from storage.tables import Delivery, Example, Topic, Verdict
 
@@ -30,7 +31,7 @@ def add_examples(
     fingerprints = [fingerprint_of(row) for row in rows]
     groups = Groups(session, topic.id, fingerprints)
     given = {example.verdict: example for example in examples.of_topic(session, topic.id)}
-    spellings = _spellings(given.values())
+    spellings = _spellings(session, topic)
     changes: Counter[Change] = Counter()
     for record, row, fingerprint in zip(records, rows, fingerprints, strict=True):
         verdict = groups.find(fingerprint, row.title) or Verdict(
@@ -48,7 +49,10 @@ def add_examples(
         new = verdict not in given
         if new:
             given[verdict] = Example(
-                verdict=verdict, origin=record.origin, rated=False, subtopics=[]
+                verdict=verdict,
+                origin=record.origin,
+                rated=verdict.run_id is not None,
+                subtopics=[],
             )
             session.add(given[verdict])
         example = given[verdict]
@@ -57,11 +61,18 @@ def add_examples(
         same = before == (example.relevant, example.subtopics)
         changes[Change.ADDED if new else Change.KEPT if same else Change.UPDATED] += 1
     groups.save()
+    if changes.keys() - {Change.KEPT}:
+        judge_again(session, topic, now)
     return changes
 
 
 def rate(
-    session: Session, topic: Topic, url: str, relevant: bool, subtopics: Sequence[str]
+    session: Session,
+    topic: Topic,
+    url: str,
+    relevant: bool,
+    subtopics: Sequence[str],
+    now: datetime,
 ) -> Verdict:
     """Make a document that the topic has seen an example. Subtopics given replace earlier ones."""
     if subtopics and not relevant:
@@ -72,16 +83,17 @@ def rate(
             f"Topic {topic.name!r} has not seen {url}; to teach it a page from elsewhere, "
             "use `nightsift example add`."
         )
-    given = {example.verdict: example for example in examples.of_topic(session, topic.id)}
-    example = given.get(verdict) or Example(
+    spellings = _spellings(session, topic)
+    example = examples.of_verdict(session, verdict.id) or Example(
         verdict=verdict, origin=verdict.document.url or url, rated=True, subtopics=[]
     )
     session.add(example)
-    _say(example, relevant, subtopics or example.subtopics, _spellings(given.values()))
+    _say(example, relevant, subtopics or example.subtopics, spellings)
+    judge_again(session, topic, now)
     return verdict
 
 
-def remove_examples(session: Session, topic: Topic, names: Sequence[str]) -> int:
+def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: datetime) -> int:
     """Remove examples named by number, origin or address. Returns how many there were."""
     given = examples.of_topic(session, topic.id)
     chosen: set[Example] = set()
@@ -102,6 +114,7 @@ def remove_examples(session: Session, topic: Topic, names: Sequence[str]) -> int
             example.verdict.stale, example.verdict.reasons = True, ["Waits for the next run"]
     session.flush()
     documents.remove_unused(session, topic.id)
+    judge_again(session, topic, now)
     return len(chosen)
 
 
@@ -115,13 +128,13 @@ def _say(
     verdict.relevant, verdict.score, verdict.stale = relevant, float(relevant), False
     verdict.subtopics = example.subtopics or verdict.subtopics or []
     verdict.reasons = [f"You called it {'relevant' if relevant else 'irrelevant'}"]
-    if verdict.delivery is Delivery.PENDING:
+    if verdict.delivery in (Delivery.PENDING, Delivery.PROMOTED):
         verdict.delivery = Delivery.KNOWN
 
 
-def _spellings(given: Iterable[Example]) -> dict[str, str]:
+def _spellings(session: Session, topic: Topic) -> dict[str, str]:
     """Subtopics that differ only in case are one, spelled as it first was."""
-    return {path.casefold(): path for example in given for path in example.subtopics}
+    return {path.casefold(): path for path in examples.subtopics(session, topic.id)}
 
 
 def _at_address(session: Session, topic: Topic, typed: str) -> Verdict | None:

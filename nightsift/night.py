@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from crawler.fetch.fetcher import Fetcher
 from nightsift.digest.outbox import Sending, queue_digest, send_waiting
+from nightsift.encoder import LazyEncoder
 from nightsift.installation import Installation
 from nightsift.run.flow import Flow
 from nightsift.run.progress import Progress
@@ -45,7 +46,8 @@ async def run_night(
         Fetcher(settings.allow_networks, settings.host_delay) as fetcher,
     ):
         sources = available_sources(settings)
-        flow = Flow(database, fetcher, sources, settings.max_results, clock, progress)
+        encoder = LazyEncoder(settings.encoder, progress)
+        flow = Flow(database, fetcher, sources, settings.max_results, encoder, clock, progress)
         for _, group in groupby(sorted(chosen, key=_owner), _owner):
             owned = list(group)
             runs += [(topic, run) for topic in owned if (run := await flow.run(topic.id))]

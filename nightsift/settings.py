@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validat
 from nightsift.errors import UsageError
 
 PREFIX = "NIGHTSIFT_"
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 
 class Settings(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True):
@@ -25,8 +26,9 @@ class Settings(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=Tru
     base_url: str | None = None
     searxng_url: str | None = None
     allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
-    host_delay: float = Field(1, ge=0, le=3600)
-    max_results: int = Field(200, ge=1, le=1_000_000)
+    host_delay: float = Field(default=1, ge=0, le=3600)
+    max_results: int = Field(default=200, ge=1, le=1_000_000)
+    encoder: str = DEFAULT_ENCODER
 
     @property
     def sender(self) -> str:

@@ -1,26 +1,34 @@
 """Verdicts on documents in hand, with no database."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from classifier.model import MAX_BACKGROUND, Model
-from classifier.texts import Example, Text, Verdict
+from classifier.encoder import Embedder
+from classifier.model import Model
+from classifier.sampling import MAX_BACKGROUND, MAX_EXAMPLES, evenly
+from classifier.texts import Example, Strictness, Text, Verdict
 from crawler.inputs.records import Record
-from crawler.matching import matches
+from crawler.matching import Content
 from crawler.query import Query
 from nightsift.errors import UsageError
 
 
 def sift(
-    documents: Sequence[Record], examples: Sequence[Record], query: Query | None
+    documents: Sequence[Record],
+    examples: Sequence[Record],
+    query: Query | None,
+    encoder: Callable[[], Embedder | None],
+    strictness: Strictness,
 ) -> list[Verdict]:
     """The documents are their own background. The query decides only where no example can."""
     texts = [_text(record) for record in documents]
-    given = {_text(one): Example(_text(one), one.relevant, one.subtopics) for one in examples}
-    if any(example.relevant for example in given.values()):
-        stream = [text for text in dict.fromkeys(texts) if text not in given]
-        step = max(1, len(stream) / MAX_BACKGROUND)
-        background = [stream[int(at * step)] for at in range(min(len(stream), MAX_BACKGROUND))]
-        verdicts = list(Model(list(given.values()), background).judge(texts))
+    given = _merged(examples)
+    wanted, unwanted = ([one for one in given.values() if one.relevant is r] for r in (True, False))
+    if wanted:
+        taught = evenly(wanted, MAX_EXAMPLES // 2) + evenly(unwanted, MAX_EXAMPLES // 2)
+        stream = evenly(
+            [text for text in dict.fromkeys(texts) if text not in given], MAX_BACKGROUND
+        )
+        verdicts = list(Model(taught, stream, encoder(), strictness).judge(texts))
     elif query is not None:
         verdicts = [_by_query(record, query) for record in documents]
     else:
@@ -31,13 +39,25 @@ def sift(
     ]
 
 
+def _merged(records: Sequence[Record]) -> dict[Text, Example]:
+    """A text that is given twice has its last relevance, and all its subtopics."""
+    given: dict[Text, Example] = {}
+    for record in records:
+        text = _text(record)
+        earlier = given[text].subtopics if text in given else ()
+        given[text] = Example(
+            text, record.relevant, tuple(dict.fromkeys(earlier + record.subtopics))
+        )
+    return given
+
+
 def _text(record: Record) -> Text:
-    return Text(record.document.title, record.document.text)
+    return Text(record.document.title, record.document.text, record.document.emphasis)
 
 
 def _by_query(record: Record, query: Query) -> Verdict:
     document = record.document
-    return Verdict.by_query(matches(query, f"{document.title}\n{document.text}", document.url))
+    return Verdict.by_query(Content(f"{document.title}\n{document.text}", document.url).fits(query))
 
 
 def _as_given(example: Example) -> Verdict:

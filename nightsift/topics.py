@@ -1,7 +1,7 @@
 """Adding, changing and choosing topics."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
@@ -9,11 +9,13 @@ from sqlalchemy.orm import Session
 from nightsift.errors import UsageError
 from nightsift.users import find_user
 from scheduler import ScheduleError, next_due
-from storage import topics
+from storage import topics, verdicts
 from storage.tables import Topic, User
 
 if TYPE_CHECKING:
     from nightsift.definitions import Definition
+
+REJUDGED = timedelta(days=14)
 
 
 def add_topic(session: Session, user: User, definition: "Definition", now: datetime) -> Topic:
@@ -38,8 +40,18 @@ def redefine(session: Session, topic: Topic, definition: "Definition", now: date
         except ScheduleError as error:
             raise UsageError(str(error)) from error
         topic.schedule, topic.due_at = definition.schedule, topic.due_at and due_at
+    rules = {str(rule): list(typed) for rule, typed in definition.rules.items()}
+    criteria = (definition.queries, definition.strictness, rules)
+    if topic.id and criteria != (topic.queries, topic.strictness, topic.rules):
+        judge_again(session, topic, now)
+    topic.strictness, topic.rules = str(definition.strictness), rules
     topic.name, topic.queries = definition.name, definition.queries
     topic.sources, topic.feeds = definition.sources, definition.feeds
+
+
+def judge_again(session: Session, topic: Topic, now: datetime) -> None:
+    """After a change to what the topic wants, have its next run go over its recent documents."""
+    verdicts.make_stale(session, topic.id, now - REJUDGED)
 
 
 def pause(topic: Topic) -> None:

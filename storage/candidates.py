@@ -25,7 +25,9 @@ def set_matched(session: Session, topic_id: int, keys: Sequence[str]) -> None:
         chosen = (Candidate.topic_id == topic_id) & Candidate.key.in_(chunk)
         unmatched = Verdict.id.in_(select(Candidate.verdict_id).where(chosen)) & ~Verdict.matched
         unrated = ~exists().where(Example.verdict_id == Verdict.id)
-        session.execute(update(Verdict).where(unmatched, unrated).values(matched=True, stale=True))
+        session.execute(
+            update(Verdict).where(unmatched, unrated).values(matched=True, stale=True, judged=False)
+        )
 
 
 def to_read(session: Session, topic_id: int) -> Sequence[Candidate]:

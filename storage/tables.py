@@ -34,11 +34,15 @@ class UtcDateTime(TypeDecorator[datetime]):
 
 
 class Delivery(StrEnum):
-    """Where a verdict stands with the digest. Only pending hits enter one."""
+    """Where a verdict stands with the digest. Only pending hits are listed in one."""
 
     PENDING = "pending"
     LISTED = "listed"
     COUNTED = "counted"
+    PROMOTED = "promoted"
+    """An earlier reject that has become a hit. The next digest counts it."""
+    ASKED = "asked"
+    """A digest showed it, as a reject, for a rating."""
     KNOWN = "known"
     """The user brought or rated the document before any digest had it."""
 
@@ -56,6 +60,7 @@ class Base(DeclarativeBase):
         str: Text,
         datetime: UtcDateTime,
         list[str]: JSON,
+        dict[str, list[str]]: JSON,
         Delivery: Enum(Delivery, native_enum=False, length=16),
     }
 
@@ -92,6 +97,10 @@ class Topic(Base):
     schedule: Mapped[str]
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     """None while the topic is paused."""
+    strictness: Mapped[str] = mapped_column(default="balanced")
+    rules: Mapped[dict[str, list[str]]] = mapped_column(default=dict)
+    told_at: Mapped[datetime | None]
+    """When a digest last showed any of its documents."""
 
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
 
@@ -138,10 +147,22 @@ class Document(Base):
     canonical: Mapped[str | None]
     title: Mapped[str]
     text: Mapped[str]
+    emphasis: Mapped[str]
     published: Mapped[date | None]
     unread: Mapped[str | None]
     """Why the page could not be read, where the text is only a source's snippet."""
     stored_at: Mapped[datetime]
+
+
+class Embedding(Base):
+    """What the latest encoder made of a document."""
+
+    __tablename__ = "embeddings"
+
+    document_id: Mapped[int] = mapped_column(_part_of("documents"), primary_key=True)
+    encoder: Mapped[str]
+    vector: Mapped[bytes]
+    """Little-endian half-precision floats."""
 
 
 class Verdict(Base):
@@ -165,6 +186,10 @@ class Verdict(Base):
     """The document's date or, failing that, its source's."""
     matched: Mapped[bool]
     """It fits one of the topic's queries."""
+    query: Mapped[str | None]
+    """The query that found it; None for a feed."""
+    judged: Mapped[bool] = mapped_column(default=False)
+    """Its present document has had a verdict."""
     stale: Mapped[bool] = mapped_column(default=True)
     """It waits to be judged, or judged again."""
     relevant: Mapped[bool] = mapped_column(default=False)
@@ -172,6 +197,10 @@ class Verdict(Base):
     subtopics: Mapped[list[str]] = mapped_column(default=list)
     reasons: Mapped[list[str]] = mapped_column(default=list)
     keywords: Mapped[list[str]] = mapped_column(default=list)
+    doubt: Mapped[str | None]
+    """Why a digest might ask about this reject."""
+    rewrite_of: Mapped[int | None]
+    """A better hit that tells the same story. It matters only while both are pending."""
     delivery: Mapped[Delivery]
 
     document: Mapped[Document] = relationship(lazy="joined", innerjoin=True)
@@ -206,6 +235,7 @@ class Candidate(Base):
     title: Mapped[str]
     snippet: Mapped[str]
     published: Mapped[date | None]
+    query: Mapped[str | None]
     complete: Mapped[bool]
     matched: Mapped[bool]
     document_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id"), index=True)

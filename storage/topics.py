@@ -26,6 +26,10 @@ def postpone(session: Session, topic: Topic, due_at: datetime) -> None:
     session.execute(update(Topic).where(unchanged).values(due_at=due_at))
 
 
+def mark_told(session: Session, topic_id: int, now: datetime) -> None:
+    session.execute(update(Topic).where(Topic.id == topic_id).values(told_at=now))
+
+
 def remove(session: Session, topic_id: int) -> None:
     # These point to the topic's documents and runs, so they go before the cascade reaches those.
     for table in (Candidate, Verdict):

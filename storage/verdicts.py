@@ -1,12 +1,13 @@
 """Queries on verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, exists, func, or_, select, update
 from sqlalchemy.orm import Session, contains_eager
 
 from storage.database import chunks
-from storage.tables import Delivery, Document, Example, Verdict
+from storage.tables import Delivery, Document, Example, Run, Verdict
 
 _BEST_FIRST = (Verdict.score.desc(), Verdict.id)
 _UNRATED = ~exists().where(Example.verdict_id == Verdict.id)
@@ -22,10 +23,6 @@ def by_ids(session: Session, ids: Sequence[int], *, lock: bool = False) -> list[
 def stale_ids(session: Session, topic_id: int) -> Sequence[int]:
     query = select(Verdict.id).filter_by(topic_id=topic_id, stale=True)
     return session.scalars(query.order_by(Verdict.id)).all()
-
-
-def is_example(session: Session, verdict: Verdict) -> bool:
-    return session.scalar(select(Example.id).filter_by(verdict_id=verdict.id)) is not None
 
 
 def background(session: Session, topic_id: int, limit: int) -> Sequence[Document]:
@@ -54,21 +51,55 @@ def count_hits(session: Session, topic_id: int) -> int:
     return session.execute(query).scalar_one()
 
 
-def pending_ids(session: Session, topic_id: int) -> Sequence[int]:
-    """The hits that no digest has had, best first."""
-    query = select(Verdict.id).filter_by(
-        topic_id=topic_id, relevant=True, delivery=Delivery.PENDING
-    )
+def hit_ids(session: Session, topic_id: int, delivery: Delivery) -> Sequence[int]:
+    """Best first."""
+    query = select(Verdict.id).filter_by(topic_id=topic_id, relevant=True, delivery=delivery)
     return session.scalars(query.order_by(*_BEST_FIRST)).all()
 
 
+def doubted_ids(
+    session: Session, topic_id: int, doubts: Sequence[str], first_run_id: int, limit: int
+) -> Sequence[int]:
+    """The best rejects with one of these doubts that no digest has shown, from that run on."""
+    query = select(Verdict.id).filter_by(
+        topic_id=topic_id, relevant=False, delivery=Delivery.PENDING
+    )
+    query = query.where(Verdict.run_id >= first_run_id, Verdict.doubt.in_(doubts))
+    return session.scalars(query.order_by(*_BEST_FIRST).limit(limit)).all()
+
+
 def set_delivery(session: Session, ids: Sequence[int], delivery: Delivery) -> int:
-    """Move pending verdicts on. Returns how many of them still were pending."""
-    query = update(Verdict).filter_by(delivery=Delivery.PENDING).values(delivery=delivery)
+    """Record what a digest does with verdicts. Returns how many no digest had had before."""
+    untold = Verdict.delivery.in_([Delivery.PENDING, Delivery.PROMOTED])
+    query = update(Verdict).where(untold).values(delivery=delivery)
     return sum(
         session.connection().execute(query.where(Verdict.id.in_(chunk))).rowcount
         for chunk in chunks(ids)
     )
+
+
+def rewrites(session: Session, ids: Sequence[int]) -> dict[int, int]:
+    """For those of these hits that retell another, that one."""
+    query = select(Verdict.id, Verdict.rewrite_of).where(Verdict.rewrite_of.is_not(None))
+    return {
+        row.id: row.rewrite_of
+        for chunk in chunks(ids)
+        for row in session.execute(query.where(Verdict.id.in_(chunk)))
+    }
+
+
+def set_rewrites(session: Session, leaders: Mapping[int, int | None]) -> None:
+    if leaders:
+        session.execute(
+            update(Verdict), [{"id": key, "rewrite_of": to} for key, to in leaders.items()]
+        )
+
+
+def make_stale(session: Session, topic_id: int, found_since: datetime) -> None:
+    """Have the next run judge the recent unrated documents again."""
+    recent = select(Run.id).where(Run.topic_id == topic_id, Run.started_at >= found_since)
+    query = update(Verdict).where(Verdict.run_id.in_(recent), ~Verdict.stale, _UNRATED)
+    session.execute(query.values(stale=True), execution_options={"synchronize_session": False})
 
 
 def _found(topic_id: int) -> ColumnElement[bool]:

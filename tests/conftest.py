@@ -9,7 +9,9 @@ import hypothesis
 import psycopg
 import pytest
 import trustme
+from huggingface_hub import try_to_load_from_cache
 
+from nightsift.settings import DEFAULT_ENCODER
 from tests.support import postgresql
 from tests.support.mail import MailSink
 from tests.support.web import Site
@@ -41,6 +43,7 @@ def violations(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("OFFLINE_VIOLATIONS", str(log))
     monkeypatch.setenv("PYTHONPATH", str(OFFLINE))
     monkeypatch.setenv("NIGHTSIFT_HOME", str(folder / "home"))
+    monkeypatch.setenv("NIGHTSIFT_ENCODER", "none")
     yield log
     assert not log.exists(), log.read_text()
 
@@ -96,6 +99,15 @@ def sink(servers, monkeypatch):
     sink = servers(MailSink())
     monkeypatch.setenv("NIGHTSIFT_SMTP_URL", sink.url)
     return sink
+
+
+@pytest.fixture(scope="session")
+def encoder_folder():
+    """The default encoder, from the cache that its first use fills."""
+    tokenizer = try_to_load_from_cache(DEFAULT_ENCODER, "tokenizer.json")
+    if not isinstance(tokenizer, str):
+        pytest.skip("the sentence encoder has not been downloaded; `nightsift sift` does that")
+    return Path(tokenizer).parent
 
 
 @pytest.fixture(scope="session")

@@ -44,6 +44,9 @@ def upgrade() -> None:
         sa.Column("feeds", sa.JSON(), nullable=False),
         sa.Column("schedule", sa.Text(), nullable=False),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("strictness", sa.Text(), nullable=False),
+        sa.Column("rules", sa.JSON(), nullable=False),
+        sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.id"], name="fk_topics_user_id", ondelete="CASCADE"
         ),
@@ -61,6 +64,7 @@ def upgrade() -> None:
         sa.Column("canonical", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("emphasis", sa.Text(), nullable=False),
         sa.Column("published", sa.Date(), nullable=True),
         sa.Column("unread", sa.Text(), nullable=True),
         sa.Column("stored_at", sa.DateTime(timezone=True), nullable=False),
@@ -104,6 +108,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("topic_id", "search", name="pk_watermarks"),
     )
     op.create_table(
+        "embeddings",
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("encoder", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name="fk_embeddings_document_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("document_id", name="pk_embeddings"),
+    )
+    op.create_table(
         "verdicts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("topic_id", sa.Integer(), nullable=False),
@@ -112,18 +126,24 @@ def upgrade() -> None:
         sa.Column("signature", sa.LargeBinary(), nullable=False),
         sa.Column("published", sa.Date(), nullable=True),
         sa.Column("matched", sa.Boolean(), nullable=False),
+        sa.Column("query", sa.Text(), nullable=True),
+        sa.Column("judged", sa.Boolean(), nullable=False),
         sa.Column("stale", sa.Boolean(), nullable=False),
         sa.Column("relevant", sa.Boolean(), nullable=False),
         sa.Column("score", sa.Double(), nullable=False),
         sa.Column("subtopics", sa.JSON(), nullable=False),
         sa.Column("reasons", sa.JSON(), nullable=False),
         sa.Column("keywords", sa.JSON(), nullable=False),
+        sa.Column("doubt", sa.Text(), nullable=True),
+        sa.Column("rewrite_of", sa.Integer(), nullable=True),
         sa.Column(
             "delivery",
             sa.Enum(
                 "PENDING",
                 "LISTED",
                 "COUNTED",
+                "PROMOTED",
+                "ASKED",
                 "KNOWN",
                 name="delivery",
                 native_enum=False,
@@ -156,6 +176,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("snippet", sa.Text(), nullable=False),
         sa.Column("published", sa.Date(), nullable=True),
+        sa.Column("query", sa.Text(), nullable=True),
         sa.Column("complete", sa.Boolean(), nullable=False),
         sa.Column("matched", sa.Boolean(), nullable=False),
         sa.Column("document_id", sa.Integer(), nullable=True),

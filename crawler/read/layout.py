@@ -28,12 +28,13 @@ class Block:
     """A run of text between two line breaks."""
 
     text: str
-    link_chars: int
+    linked: str
+    """The part of the text that is in links."""
     box: Box
 
     @property
     def prose_chars(self) -> int:
-        return max(0, len(self.text) - self.link_chars)
+        return max(0, len(self.text) - len(self.linked))
 
 
 @dataclass
@@ -48,14 +49,14 @@ def flatten(root: LexborNode) -> Layout:
     box = Box(root, "", None, 0)
     layout.boxes.append(box)
     pieces: list[str] = []
-    link_chars = open_links = 0
+    linked: list[str] = []
+    open_links = 0
 
     def end_block() -> None:
-        nonlocal link_chars
         if text := " ".join("".join(pieces).split()):
-            layout.blocks.append(Block(text, link_chars, box))
+            layout.blocks.append(Block(text, " ".join(" ".join(linked).split()), box))
         pieces.clear()
-        link_chars = 0
+        linked.clear()
 
     entered: list[tuple[LexborNode, str]] = []
     node = root.first_child
@@ -72,7 +73,8 @@ def flatten(root: LexborNode) -> Layout:
         elif (tag := node.tag or "-").startswith("-"):
             if piece := node.text_content:
                 pieces.append(piece)
-                link_chars += len(piece.strip()) if open_links else 0
+                if open_links:
+                    linked.append(piece)
             node = node.next
         else:
             if tag == "a":

@@ -25,11 +25,11 @@ _LABEL_CHARS = 25
 _MIN_SHARE = 0.3
 
 
-def main_text(tree: LexborHTMLParser) -> str:
-    """The main text, a block to a line. This strips the tree, so read its metadata first."""
+def main_blocks(tree: LexborHTMLParser) -> list[Block]:
+    """The main text. This strips the tree, so read its metadata first."""
     tree.strip_tags(_NEVER_TEXT, recursive=True)
     if tree.body is None:
-        return ""
+        return []
     layout = flatten(tree.body)
     content = _without_furniture(layout)
     best = _densest(layout, content)
@@ -38,7 +38,7 @@ def main_text(tree: LexborHTMLParser) -> str:
     if _prose(chosen) < _MIN_SHARE * _prose(list(content.values())):
         chosen = list(content.values())
     kept = [block for block in chosen if block.prose_chars > 0.3 * len(block.text)]
-    return "\n".join(block.text for block in kept or layout.blocks)
+    return kept or layout.blocks
 
 
 def _without_furniture(layout: Layout) -> dict[int, Block]:

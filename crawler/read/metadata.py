@@ -49,6 +49,9 @@ class Metadata:
     def description(self) -> str:
         return self._meta.get("description") or self._meta.get("og:description", "")
 
+    def keywords(self) -> str:
+        return self._meta.get("citation_keywords") or self._meta.get("keywords", "")
+
     def published(self) -> date | None:
         stated = [self._meta.get(name) for name in _DATE_NAMES]
         for script in self._tree.css('script[type="application/ld+json"]'):

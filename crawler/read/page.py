@@ -4,13 +4,15 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from crawler import text, urls
-from crawler.documents import Document
+from crawler.documents import MAX_EMPHASIS_CHARS, Document
 from crawler.errors import ReadError
 from crawler.fetch.fetcher import Fetcher
-from crawler.read.main_text import main_text
+from crawler.read.main_text import main_blocks
 from crawler.read.metadata import Metadata
 from crawler.read.plain import read_plain
 from crawler.read.walls import is_wall
+
+_HEADINGS = ("h1", "h2", "h3", "h4")
 
 
 async def fetch_page(fetcher: Fetcher, url: str) -> Document:
@@ -30,8 +32,13 @@ def read_html(html: str, url: str | None = None) -> Document:
     tree = LexborHTMLParser(html.encode(errors="replace"))
     metadata = Metadata(tree)
     title, published, canonical = metadata.title(), metadata.published(), metadata.canonical(url)
-    body = text.body(main_text(tree) or metadata.description()).removeprefix(f"{title}\n")
-    return Document(title, body, url or canonical, published, canonical, is_wall(title, body))
+    blocks = main_blocks(tree)
+    content = "\n".join(block.text for block in blocks) or metadata.description()
+    body = text.body(content).removeprefix(f"{title}\n")
+    stressed = (block.text if block.box.tag in _HEADINGS else block.linked for block in blocks)
+    emphasis = text.line(" ".join([metadata.keywords(), *stressed])[:MAX_EMPHASIS_CHARS])
+    wall = is_wall(title, body)
+    return Document(title, body, url or canonical, published, canonical, wall, emphasis)
 
 
 def _on_site(url: str, other: str) -> bool:

@@ -13,7 +13,7 @@ from crawler import urls
 from crawler.documents import Candidate
 from crawler.errors import SourceError
 from crawler.fetch.fetcher import Fetcher
-from crawler.matching import matches
+from crawler.matching import Content
 from crawler.query import Query
 from crawler.sources.search import Window, make_candidate
 
@@ -38,7 +38,9 @@ class Feed:
         items = parse_feed(reply.body, reply.url)
         if query is not None:
             items = [
-                replace(item, matched=matches(query, f"{item.title}\n{item.snippet}", item.url))
+                replace(
+                    item, matched=Content(f"{item.title}\n{item.snippet}", item.url).fits(query)
+                )
                 for item in items
             ]
         yield sorted(items, key=lambda item: not item.matched)

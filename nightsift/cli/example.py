@@ -79,5 +79,7 @@ def remove(
     from nightsift.topics import find_topic
 
     with installed() as installation, installation.database.write() as session:
-        removed = remove_examples(session, find_topic(session, name, user), which)
+        removed = remove_examples(
+            session, find_topic(session, name, user), which, installation.clock()
+        )
     print(f"Removed {counted(removed, 'example')}.")

@@ -56,7 +56,9 @@ def rate(
     with installed() as installation, installation.database.write() as session:
         topic = find_topic(session, name, user)
         paths = subtopic_paths(subtopics or ())
-        verdict = examples.rate(session, topic, url, rating is Rating.RELEVANT, paths)
+        verdict = examples.rate(
+            session, topic, url, rating is Rating.RELEVANT, paths, installation.clock()
+        )
     print(f"Rated {rating}: {verdict.document.title or url}")
 
 

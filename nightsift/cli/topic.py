@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from classifier.texts import Strictness
 from nightsift.cli.options import Json, Owner, TopicName, Yes, installed
 from nightsift.cli.output import cell, confirm, finish, print_json, print_rows, warn
 from nightsift.wording import counted, local_time
@@ -27,6 +28,11 @@ Schedule = Annotated[
     str | None,
     Option(metavar="CRON", help="When to run, in the user's time zone. By default, at 03:00."),
 ]
+Strict = Annotated[Strictness | None, Option(help="How much to keep. At first, balanced.")]
+Must = Annotated[Many, Option(metavar="WORDS", help="Reject what lacks these.")]
+Always = Annotated[Many, Option(metavar="WORDS", help="Keep what has these.")]
+Never = Annotated[Many, Option(metavar="WORDS", help="Reject what has these.")]
+Block = Annotated[Many, Option(metavar="SITE", help="Reject what is from this site.")]
 
 
 @app.command()
@@ -42,17 +48,31 @@ def add(
     sources: Sources = None,
     feeds: Feeds = None,
     schedule: Schedule = None,
+    strictness: Strict = None,
+    must: Must = None,
+    always: Always = None,
+    never: Never = None,
+    block: Block = None,
     user: Annotated[
         str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")
     ] = None,
 ) -> None:
-    """Register a topic. Options other than --schedule and --user can be repeated."""
+    """Register a topic. Queries, inputs, sources, feeds and rules can be repeated."""
     from nightsift.definitions import Definition
     from nightsift.registration import register
     from scheduler import NIGHTLY
     from storage import examples
 
-    given = Definition(name, queries or [], sources or [], feeds or [], schedule or NIGHTLY)
+    rules = {"must": must or [], "always": always or [], "never": never or [], "block": block or []}
+    given = Definition(
+        name,
+        queries or [],
+        sources or [],
+        feeds or [],
+        schedule or NIGHTLY,
+        strictness or Strictness.BALANCED,
+        rules,
+    )
     with installed() as installation:
         topic, skipped = register(installation, given, user, relevant or [], irrelevant or [])
         with installation.database.read() as session:
@@ -91,9 +111,9 @@ def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
 
     with installed() as installation, installation.database.read() as session:
         topic = find_topic(session, name, user)
-        given = examples.of_topic(session, topic.id)
+        taught = examples.count(session, topic.id, relevant=True)
         facts = _facts(session, topic, as_json)
-        facts["subtopics"] = sorted({path for example in given for path in example.subtopics})
+        facts["subtopics"] = examples.subtopics(session, topic.id)
         latest = runs.latest(session, topic.id, 5)
     if as_json:
         print_json([facts])
@@ -105,7 +125,7 @@ def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
         print(f"{'Ran':<11}{local_time(run.started_at, topic.user.timezone)}: {funnel(run)}")
         for line in run.errors + run.notes:
             print(f"{'':<11}{line}")
-    if not any(example.relevant for example in given):
+    if not taught:
         warn(_KEYWORD_ALERT)
 
 
@@ -117,6 +137,11 @@ def edit(
     sources: Sources = None,
     feeds: Feeds = None,
     schedule: Schedule = None,
+    strictness: Strict = None,
+    must: Must = None,
+    always: Always = None,
+    never: Never = None,
+    block: Block = None,
     user: Owner = None,
 ) -> None:
     """Change a topic. What you give replaces what it had; an empty value clears a list."""
@@ -127,6 +152,7 @@ def edit(
     def choose(given: Many, held: list[str]) -> list[str]:
         return list(filter(None, given)) if given else held
 
+    rules = {"must": must, "always": always, "never": never, "block": block}
     with installed() as installation, installation.database.write() as session:
         topic = find_topic(session, name, user)
         given = Definition(
@@ -135,6 +161,8 @@ def edit(
             choose(sources, topic.sources),
             choose(feeds, topic.feeds),
             schedule or topic.schedule,
+            strictness or Strictness(topic.strictness),
+            {rule: choose(typed, topic.rules[rule]) for rule, typed in rules.items()},
         )
         definition = checked(given, [*available_sources(installation.settings), *topic.sources])
         redefine(session, topic, definition, installation.clock())
@@ -194,6 +222,8 @@ def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, objec
         "sources": topic.sources if as_json or topic.feeds else topic.sources or "all there are",
         "feeds": topic.feeds,
         "schedule": topic.schedule,
+        "strictness": topic.strictness,
+        **topic.rules,
         "paused": topic.due_at is None,
         "next_run": (topic.due_at and topic.due_at.isoformat()) if as_json else _next_run(topic),
         "examples": sum(examples.count(session, topic.id, relevant=r) for r in (True, False)),

@@ -36,6 +36,7 @@ def play() -> Iterator[str]:
                 "smtp_url": world.addresses["mail"],
                 "allow_networks": "127.0.0.1/32",
                 "host_delay": 0,
+                "encoder": "none",
             }
         )
         with open_installation(settings) as installation:

@@ -10,9 +10,9 @@ from nightsift.digest.save import save
 from nightsift.digest.smtp import send
 from nightsift.errors import MailServerError, SendError
 from nightsift.settings import Settings
-from storage import outbox, runs, verdicts
+from storage import outbox, runs, topics, verdicts
 from storage.database import Database
-from storage.tables import Delivery, Mail, User
+from storage.tables import Mail, User
 
 RETRY_AFTER = timedelta(minutes=15)
 
@@ -33,12 +33,15 @@ def queue_digest(database: Database, user: User, sender: str, now: datetime) -> 
         return
     message = render(digest, sender, now).as_bytes()
     with database.write() as session:
-        moved = 0
+        moved = expected = 0
         for section in digest.sections:
-            moved += verdicts.set_delivery(session, section.listed, Delivery.LISTED)
-            moved += verdicts.set_delivery(session, section.counted, Delivery.COUNTED)
+            for delivery, ids in section.deliveries.items():
+                moved += verdicts.set_delivery(session, ids, delivery)
+                expected += len(ids)
             runs.mark_reported(session, section.topic.id, section.last_run_id)
-        if moved == digest.hits:
+            if section.shown:
+                topics.mark_told(session, section.topic.id, now)
+        if moved == expected:
             session.add(Mail(user_id=user.id, message=message, created_at=now))
             return
         session.rollback()

@@ -1,11 +1,13 @@
 """The flow that the scheduler and the command line both call."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from crawler.fetch.fetcher import Fetcher
 from crawler.sources.search import Source
+from nightsift.errors import EncoderError
 from nightsift.installation import Clock
 from nightsift.run.judge import judge
 from nightsift.run.merge import merge
@@ -16,6 +18,9 @@ from nightsift.run.tally import Tally
 from storage import runs
 from storage.database import Database
 from storage.tables import Run, Topic
+
+if TYPE_CHECKING:
+    from classifier.encoder import Embedder
 
 _log = logging.getLogger(__name__)
 
@@ -28,6 +33,8 @@ class Flow:
     fetcher: Fetcher
     sources: Mapping[str, Source]
     max_results: int
+    encoder: "Callable[[], Embedder | None]"
+    """Called only when there is something to judge. It may raise EncoderError."""
     clock: Clock
     progress: Progress
 
@@ -55,4 +62,11 @@ class Flow:
         await search(database, fetcher, topic, self.sources, self.max_results, now, tally, progress)
         await read(database, fetcher, topic.id, now, progress)
         merge(database, topic)
-        judge(database, topic.id, progress)
+        judge(database, topic.id, lambda: self._encoder(tally), progress)
+
+    def _encoder(self, tally: Tally) -> "Embedder | None":
+        try:
+            return self.encoder()
+        except EncoderError as error:
+            tally.notes.append(str(error))
+            return None

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 from crawler.duplicates import Fingerprint
-from crawler.matching import matches
+from crawler.matching import Content
 from crawler.query import Query
 from nightsift.groups import Groups, fingerprint_of
+from nightsift.rules import Rules
 from nightsift.run.search import any_query
-from storage import candidates, verdicts
+from storage import candidates, examples
 from storage.database import Database
 from storage.tables import Candidate, Delivery, Document, Topic, Verdict
 
@@ -35,18 +36,18 @@ def merge(database: Database, topic: Topic) -> None:
         if not arrivals:
             return
         with database.write() as session:
-            _place(session, topic.id, arrivals)
+            _place(session, topic.id, arrivals, Rules(topic.rules))
 
 
 def _arrival(candidate: Candidate, document: Document, query: Query | None) -> _Arrival:
     matched = candidate.matched or query is None
     if query is not None and not matched:
         content = f"{candidate.title}\n{candidate.snippet}\n{document.title}\n{document.text}"
-        matched = matches(query, content, document.url)
+        matched = Content(content, document.url).fits(query)
     return _Arrival(candidate, document, fingerprint_of(document, candidate.key), matched)
 
 
-def _place(session: Session, topic_id: int, arrivals: list[_Arrival]) -> None:
+def _place(session: Session, topic_id: int, arrivals: list[_Arrival], rules: Rules) -> None:
     session.add_all(arrival.candidate for arrival in arrivals)
     groups = Groups(session, topic_id, [arrival.fingerprint for arrival in arrivals])
     placed = []
@@ -56,7 +57,7 @@ def _place(session: Session, topic_id: int, arrivals: list[_Arrival]) -> None:
             run_id = arrival.candidate.run_id
             verdict = Verdict(topic_id=topic_id, run_id=run_id, delivery=Delivery.PENDING)
             _lead(verdict, arrival)
-        elif _improves(verdict, arrival) and not verdicts.is_example(session, verdict):
+        elif _improves(verdict, arrival, rules) and not examples.of_verdict(session, verdict.id):
             _lead(verdict, arrival)
         groups.index(verdict, arrival.fingerprint)
         placed.append(verdict)
@@ -65,9 +66,11 @@ def _place(session: Session, topic_id: int, arrivals: list[_Arrival]) -> None:
         arrival.candidate.verdict_id = verdict.id
 
 
-def _improves(verdict: Verdict, arrival: _Arrival) -> bool:
-    """Whether a copy should stand for its group: it fits the query, is fuller, or came first."""
+def _improves(verdict: Verdict, arrival: _Arrival, rules: Rules) -> bool:
+    """Whether a copy should stand for its group: it is allowed, is fuller, or came first."""
     held, offered = verdict.document, arrival.document
+    if rules.blocks(held.url) != rules.blocks(offered.url):
+        return rules.blocks(held.url)
     if arrival.matched != verdict.matched:
         return arrival.matched
     if bool(held.unread) != bool(offered.unread):
@@ -81,4 +84,5 @@ def _improves(verdict: Verdict, arrival: _Arrival) -> bool:
 def _lead(verdict: Verdict, arrival: _Arrival) -> None:
     verdict.document, verdict.signature = arrival.document, arrival.fingerprint.signature
     verdict.published = arrival.document.published or arrival.candidate.published
-    verdict.matched, verdict.stale = arrival.matched, True
+    verdict.matched, verdict.query = arrival.matched, arrival.candidate.query
+    verdict.stale, verdict.judged = True, False

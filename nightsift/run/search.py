@@ -83,7 +83,7 @@ def _store(
     with database.write() as session:
         known = candidates.known(session, topic_id, [found.key for found in findings.unseen])
         session.add_all(
-            Candidate(topic_id=topic_id, run_id=run_id, **asdict(found))
+            Candidate(topic_id=topic_id, run_id=run_id, query=one.typed or None, **asdict(found))
             for found in findings.unseen
             if found.key not in known
         )

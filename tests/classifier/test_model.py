@@ -1,12 +1,12 @@
-import math
+from itertools import groupby
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.model import Model
-from classifier.texts import Example, Text
-from tests.support.stories import VOCABULARY, story
+from classifier.texts import Doubt, Example, Strictness, Text
+from tests.support.stories import VOCABULARY, blend, story
 
 
 def text(kind, number):
@@ -20,6 +20,7 @@ def examples(*kinds, each=4, relevant=True):
 
 KINDS = [kind for kind in VOCABULARY for _ in range(15)]
 STREAM = [text(kind, number) for number, kind in enumerate(KINDS)]
+BLENDS = [Text("", blend(number / 79, number)) for number in range(80)]
 
 
 def kept(model, stream=STREAM):
@@ -61,11 +62,61 @@ def test_a_lone_subtopic_does_not_swallow_the_other_hits():
 
 
 def test_a_reason_quotes_the_documents_own_words():
-    [verdict] = Model(examples("cars"), STREAM).judge(
-        [Text("", "Gearboxes and engines, this week")]
-    )
+    given = [Example(Text(f"Car {n}", story("cars", n + 100).text), True) for n in range(4)]
+    text = Text("", f"{'Gearboxes and engines. ' * 9}{given[2].text.body}")
+    [verdict] = Model(given, STREAM).judge([text])
+    assert verdict.reasons[1] == "Nearest example: Car 2"
     assert {"gearboxes", "engines"} <= set(verdict.keywords)
     assert "gearboxes" in verdict.reasons[0]
+
+
+def test_copies_and_blanks_among_the_examples_change_no_verdict():
+    given = examples("cars")
+    assert kept(Model([*given, *given, Example(Text("", ""), True)], STREAM)) == ["cars"] * 15
+
+
+def test_long_examples_do_not_empty_a_stream_of_snippets():
+    given = [Example(Text("", story("cars", n, words=1500).text), True) for n in range(100, 105)]
+    snippets = [Text("", one.body[:150]) for one in STREAM]
+    assert kept(Model(given, snippets), snippets) == ["cars"] * 15
+
+
+def test_a_stream_with_nothing_like_the_examples_gives_no_hit():
+    others = STREAM[5:25]
+    assert not any(one.relevant for one in Model(examples("football"), others).judge(others))
+
+
+def test_strictness_moves_the_cut_and_not_the_ranking():
+    verdicts = [
+        list(Model(examples("cars"), BLENDS, None, level).judge(BLENDS)) for level in Strictness
+    ]
+    fewer, balanced, all_of_it = (sum(one.relevant for one in some) for some in verdicts)
+    assert 0 < fewer < balanced < all_of_it < len(BLENDS)
+    assert len({tuple(one.score for one in some) for some in verdicts}) == 1
+
+
+def test_saying_yes_to_the_best_does_not_cost_the_rest():
+    before = list(Model(examples("cars"), BLENDS).judge(BLENDS))
+    rated = [Example(one, True, rated=True) for one in BLENDS[-10:]]
+    after = Model(examples("cars") + rated, BLENDS[:-10]).judge(BLENDS)
+    assert all(new.relevant for old, new in zip(before, after, strict=True) if old.relevant)
+
+
+def test_the_nearest_rejects_are_near_misses():
+    verdicts = sorted(Model(examples("cars"), BLENDS).judge(BLENDS), key=lambda one: -one.score)
+    doubts = [doubt for doubt, _ in groupby(one.doubt for one in verdicts)]
+    assert doubts == [None, Doubt.NEAR_MISS, Doubt.FAR_MISS]
+
+
+def test_a_story_is_not_marked_down_for_being_retold():
+    particulars = [f"name{letter}{other}" for letter in "abcdef" for other in "abcde"]
+    told = [Text("", f"{blend(1, n)} {' '.join(particulars * 2)}") for n in range(8)]
+    given = [
+        Example(Text("", f"{blend(0.8, n)} {story('cars', n, 10).text}"), True)
+        for n in range(100, 106)
+    ]
+    once, often = (next(Model(given, BLENDS + told[:n]).judge(told[:1])).score for n in (1, 8))
+    assert often > 0.8 * once
 
 
 TEXTS = st.builds(Text, st.just(""), st.sampled_from(["", "the", "tide", "tide wall", "潮水很高"]))
@@ -76,5 +127,5 @@ EXAMPLES = st.builds(Example, TEXTS, st.booleans(), st.sampled_from([(), ("a",),
 @given(TEXTS, st.lists(EXAMPLES, max_size=4), st.lists(TEXTS, max_size=4), TEXTS)
 def test_any_examples_and_stream_give_a_score(first, others, background, judged):
     [verdict] = Model([Example(first, True), *others], background).judge([judged])
-    assert math.isfinite(verdict.score)
-    assert verdict.relevant == (verdict.score >= 0.5)
+    assert 0 <= verdict.score <= 1
+    assert verdict.reasons

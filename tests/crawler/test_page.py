@@ -111,3 +111,11 @@ def test_any_markup_gives_text_that_is_safe_to_store_and_print(pieces):
     assert not set("\0\x1b\r") & set(page.title + page.text)
     assert "\n" not in page.title
     assert page.text.encode().decode() == page.text
+
+
+def test_keywords_headings_and_link_texts_are_singled_out():
+    body = (
+        f"<h2>Damage</h2><p>{FIRST} See <a href=/w>the wall</a>.</p><nav><a href=/>Home</a></nav>"
+    )
+    page = read_html(f'<meta name="keywords" content="floods, ports">{body}')
+    assert page.emphasis == "floods, ports Damage the wall"

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.errors import QueryError
-from crawler.matching import matches
+from crawler.matching import Content
 from crawler.query import parse
 from crawler.sources import arxiv, searxng
 
@@ -64,7 +64,7 @@ def test_a_broken_query_is_refused_with_the_place(typed, complaint):
 )
 def test_a_query_applies_to_text(typed, expected):
     text = "Vanadium flow batteries, type C. 液流电池技术"
-    assert matches(parse(typed), text, "https://news.example.org/a") is expected
+    assert Content(text, "https://news.example.org/a").fits(parse(typed)) is expected
 
 
 @given(st.lists(st.sampled_from([*'()"-* ', " OR ", " AND ", " NOT ", "site:", "é", "!", "x"])))
@@ -75,4 +75,4 @@ def test_any_typing_is_refused_or_can_be_used_everywhere(pieces):
         return
     assert not any(word.startswith("!") for word in searxng.render(query).split())
     assert (arxiv.render(query) or "").count('"') % 2 == 0
-    assert matches(query, "", None) is False
+    assert Content("", None).fits(query) is False

@@ -49,3 +49,8 @@ def html(message):
 def listed(message):
     """The addresses of the hits that a digest lists, in its order."""
     return [link.attributes["href"] for link in LexborHTMLParser(html(message)).css("h3 a")]
+
+
+def linked(message, kind):
+    """The addresses that a digest shows as a `rewrite` or as a `question`."""
+    return [link.attributes["href"] for link in LexborHTMLParser(html(message)).css(f".{kind} a")]

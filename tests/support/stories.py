@@ -31,6 +31,29 @@ def story(kind, number, words=90):
     return Story(kind, f"Jaguar {kind} story {number}", ". ".join(sentences) + ".")
 
 
+def blend(share, number):
+    """A text whose words are about cars by this share, and else about anything else."""
+    chance = random.Random(number)
+    others = " ".join(words for kind, words in VOCABULARY.items() if kind != "cars").split()
+    cars = round(60 * share**2)
+    return " ".join(
+        chance.choices(VOCABULARY["cars"].split(), k=cars) + chance.choices(others, k=60 - cars)
+    )
+
+
+GERMAN = {
+    "cars": "Motor Getriebe Limousine Händler Fahrer Bremsen Preis Werk",
+    "habitat": "Wald Raubkatze Schutzgebiet Wildhüter Fluss Revier Abholzung Beute",
+}
+
+
+def german(kind, number):
+    chance = random.Random(f"{kind} {number}")
+    frame = "Über {} und {} wurde nach Angaben der Zeitung auch wegen {} nicht mehr gesprochen."
+    sentences = (frame.format(*chance.sample(GERMAN[kind].split(), 3)) for _ in range(3))
+    return Story(kind, f"Jaguar {number}", " ".join(sentences))
+
+
 def write_examples(path, *kinds, each=4):
     stories = [story(kind, 1000 + number) for kind in kinds for number in range(each)]
     records = ({"title": one.title, "text": one.text, "labels": [one.kind]} for one in stories)

@@ -86,8 +86,10 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
-        for chunk in [body] if whole else body:
+        for chunk in [] if self.command == "HEAD" else [body] if whole else body:
             self.wfile.write(chunk)
+
+    do_HEAD = do_GET
 
     def do_CONNECT(self):
         self._record()

@@ -1,0 +1,47 @@
+"""Which language a text is in, erring toward those that the topic's examples are in."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import py3langid
+
+from classifier.texts import Text
+
+_SAMPLE_CHARS = 400
+# In log-likelihood. Wrong guesses on titles and among dialects stayed under this, while nine in ten
+# German texts of 80 characters led English by over 70.
+_CLEAR_LEAD = 40
+
+
+class Languages:
+    def __init__(self, examples: Sequence[Text]) -> None:
+        rankings = [_ranking(text) for text in examples]
+        self._chosen: dict[str, str] = {}
+        votes: Counter[str] = Counter()
+        for text, ranking in zip(examples, rankings, strict=True):
+            votes[next(iter(ranking))] += len(_sample(text).encode())
+        self.known = [votes.most_common(1)[0][0]]
+        """The examples' languages, the commonest first."""
+        for ranking in rankings:
+            if (language := self._choose(ranking)) not in self.known:
+                self.known.append(language)
+
+    def of(self, text: Text) -> str:
+        if (sample := _sample(text)) not in self._chosen:
+            self._chosen[sample] = self._choose(_ranking(text))
+        return self._chosen[sample]
+
+    def _choose(self, ranking: dict[str, float]) -> str:
+        best, familiar = next(iter(ranking)), max(self.known, key=ranking.__getitem__)
+        # zxx is no language at all, such as a table of numbers.
+        clear = best != "zxx" and ranking[best] - ranking[familiar] > _CLEAR_LEAD
+        return best if clear else familiar
+
+
+def _ranking(text: Text) -> dict[str, float]:
+    return dict(py3langid.rank(_sample(text)))
+
+
+def _sample(text: Text) -> str:
+    start = f"{text.title} {text.body[: 2 * _SAMPLE_CHARS]}"
+    return " ".join(start.lower().split())[:_SAMPLE_CHARS]

@@ -1,0 +1,31 @@
+"""Finds rewrites of one story: texts too unlike to be duplicates, but with the same particulars."""
+
+import numpy as np
+from scipy import sparse
+
+# How far two texts' cosine must stand above that of a usual pair from the topic. Chosen on news
+# pages from many outlets, where most reports of one event were above it.
+_LEAD = 0.3
+# Particulars are rare. Commoner terms would make the comparison quadratic, so it leaves them out.
+_MAX_DOCUMENTS_PER_TERM = 100
+
+
+def find_rewrites(vectors: sparse.csr_array, usual: float) -> dict[int, int]:
+    """For each row that retells an earlier one, that row. Put the best first."""
+    rare = vectors[
+        :, np.bincount(vectors.indices, minlength=vectors.shape[1]) <= _MAX_DOCUMENTS_PER_TERM
+    ]
+    rows, earlier = sparse.tril(rare @ rare.T > usual + _LEAD, -1).nonzero()
+    retold: dict[int, int] = {}
+    for row, other in sorted(zip(rows.tolist(), earlier.tolist(), strict=True)):
+        # Only a story's first telling gathers others, so that no chain joins two stories.
+        if other not in retold:
+            retold.setdefault(row, other)
+    return retold
+
+
+def usual_likeness(examples: sparse.csr_array) -> float:
+    """How alike different stories get on this subject: an example and its nearest other."""
+    cosines = (examples @ examples.T).toarray()
+    np.fill_diagonal(cosines, 0)
+    return float(np.median(cosines.max(axis=1))) if len(cosines) > 1 else 0.2
