@@ -1,0 +1,1 @@
+"""The filter on the alert tasks, beside its peers."""
