@@ -34,8 +34,9 @@ _AIMS = {
 _LEAST_CUT = 0.1
 # The share of the variance that lies between two clean groups. Halving a bell curve gives 0.64.
 _CLEAN, _LEAST_TO_SPLIT = 0.85, 4
-# A search that returns this many has likelier found something relevant than nothing.
+# From this size a stream has a mean and a spread of its own.
 _LARGE_STREAM = 30
+_ENOUGH_EXAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Evidence:
 
 def calibrate(evidence: Evidence, strictness: Strictness) -> Calibration:
     stream, brought, unit = evidence.stream, evidence.brought, 1.0
-    if _stand_apart(stream, brought):
+    if _stand_apart(stream, brought, evidence.answers.any()):
         brought = brought - (brought.mean() - stream.max())
         unit = max(float(stream.std()), 1e-3) if len(stream) >= _LARGE_STREAM else unit
     # In a small stream the examples pull the mean their way, and a hit too many costs little.
@@ -71,7 +72,8 @@ def calibrate(evidence: Evidence, strictness: Strictness) -> Calibration:
     stream, brought, rated = ((part - origin) / unit for part in (stream, brought, evidence.rated))
 
     # Two or three examples may each stand for another side of the topic, and so score low.
-    trust = evidence.fairness * len(brought) / (len(brought) + 1)
+    # And no collection is a truly fair sample, so a large one is no more telling than a dozen.
+    trust = evidence.fairness * min(len(brought), _ENOUGH_EXAMPLES) / (len(brought) + 1)
     belief = _prior() + trust * _fair_sample(stream, brought) + _ratings(rated, evidence.answers)
     belief += _clean_split(stream, np.append(brought, rated[evidence.answers]))
     curve = (softmax(belief)[..., None] * expit(_logits(_SCORES))).sum(axis=(0, 1))
@@ -82,14 +84,14 @@ def calibrate(evidence: Evidence, strictness: Strictness) -> Calibration:
     return Calibration(origin + unit * _SCORES, curve, cut)
 
 
-def _stand_apart(stream: Floats, brought: Floats) -> bool:
+def _stand_apart(stream: Floats, brought: Floats, said_yes: bool | np.bool_) -> bool:
     """Whether the examples outscore the whole stream for something that they alone share, such as a
     site's boilerplate, rather than because nothing in it is relevant.
     """
     if not len(stream) or not len(brought) or brought.mean() <= stream.max():
         return False
     low = np.quantile(stream, 0.25)
-    return len(stream) >= _LARGE_STREAM or bool(stream.max() - low > 0.3 * (brought.mean() - low))
+    return bool(said_yes or stream.max() - low > 0.3 * (brought.mean() - low))
 
 
 def _logits(scores: Floats) -> Floats:

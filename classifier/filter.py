@@ -1,5 +1,6 @@
 """The relevance filter for one language: a ranking, a probability and a cut."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from classifier.words import MAX_CHARS
 
 # A reject is a near miss from this share of the cut's probability.
 _NEAR = 0.7
+_BALANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ class Filter:
         self._relevant = np.array([example.relevant for example in examples])
         labels = np.append(self._relevant, np.full(len(background), UNLABELLED))
         rated = np.array([example.rated for example in examples])
+        padding = (0, len(background))
         self._ranker = FisherRanker(
-            vectors, labels, np.append(rated, np.zeros(len(background), bool))
+            vectors, labels, np.pad(rated, padding), np.pad(_balanced(examples), padding)
         )
         self.word_weights = self._ranker.word_weights()
 
@@ -76,6 +79,13 @@ class Filter:
             )
             for probability, relevant, row in zip(probabilities, kept, closeness, strict=True)
         ]
+
+
+def _balanced(examples: Sequence[Example]) -> Floats:
+    """Weights under which a subtopic with many examples does not drown one with few."""
+    sizes = Counter(one.subtopics for one in examples if one.relevant and one.subtopics)
+    usual = np.mean(list(sizes.values()) or [1])
+    return np.array([(usual / sizes.get(one.subtopics, usual)) ** _BALANCE for one in examples])
 
 
 def _likeness_of_form(examples: Sequence[Text], background: Sequence[Text]) -> float:

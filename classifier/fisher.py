@@ -24,6 +24,7 @@ _RATED_WEIGHT, _ODD_RATING_BOOST = 0.4, 0.8
 _SLOPE = 0.3
 _RATING_NOISE = 1.0
 _FOLDS = 10
+_EXAMPLES_IN_SCALE = 10
 
 
 class FisherRanker:
@@ -34,8 +35,11 @@ class FisherRanker:
     """
 
     def __init__(
-        self, vectors: Vectors, labels: NDArray[np.int_], rated: NDArray[np.bool_]
+        self, vectors: Vectors, labels: NDArray[np.int_], rated: NDArray[np.bool_], weights: Floats
     ) -> None:
+        brought = (labels != UNLABELLED) & ~rated
+        # Rated documents came from the stream. A library of examples must not set its scale.
+        self._in_scale = np.where(brought, min(1, _EXAMPLES_IN_SCALE / max(1, brought.sum())), 1)
         self._axes, variances = _principal_axes(vectors)
         places = vectors @ self._axes
         self._bearings = normalize(places)
@@ -43,10 +47,12 @@ class FisherRanker:
         self._whitening = np.sqrt(variances / (variances**2 + _SHRINKAGE * len(labels)))
         self._labelled = np.flatnonzero(labels != UNLABELLED)
         folds, left_out = _folds(labels)
-        self._fit_directions(places * self._whitening, folds == RELEVANT, rated)
+        self._fit_directions(
+            places * self._whitening, (folds == RELEVANT) * weights[:, None], rated
+        )
 
         smoothed = self._smoothed(self._plain, self._bearings)
-        self._first_scale = _Scale(smoothed)
+        self._first_scale = _Scale(smoothed, self._in_scale)
         first = self._first_scale(smoothed)
         self._examples = vectors[self._labelled]
         similarities = vectors.inner(self._examples) if IRRELEVANT in labels else None
@@ -54,7 +60,7 @@ class FisherRanker:
         if similarities is not None:
             self._fit_corrections(first, similarities, folds)
             first = first + similarities @ self._corrections
-        self._final_scale = _Scale(first)
+        self._final_scale = _Scale(first, self._in_scale)
         scores = self._final_scale(first)
 
         self.stream_scores = scores[labels == UNLABELLED, 0]
@@ -74,9 +80,7 @@ class FisherRanker:
         direction = self._axes @ (self._whitening * self._directions[:, 0])
         return np.asarray(direction[: len(self._examples.centre)])
 
-    def _fit_directions(
-        self, whitened: Floats, relevant: NDArray[np.bool_], rated: NDArray[np.bool_]
-    ) -> None:
+    def _fit_directions(self, whitened: Floats, shares: Floats, rated: NDArray[np.bool_]) -> None:
         def fit(weights: Floats) -> None:
             target = (weights / weights.sum(axis=0)).astype(np.float32)
             self._directions = whitened.T @ target
@@ -84,10 +88,10 @@ class FisherRanker:
             own = (whitened**2).sum(axis=1, keepdims=True) * target
             self._plain = whitened @ self._directions - own
 
-        weights: Floats = np.where(rated, _RATED_WEIGHT, 1)[:, None] * relevant
+        weights: Floats = np.where(rated, _RATED_WEIGHT, 1)[:, None] * shares
         fit(weights)
         # An example that the others don't predict shows a side of the topic that they miss.
-        scores = _Scale(self._plain)(self._plain)
+        scores = _Scale(self._plain, self._in_scale)(self._plain)
         oddness = np.average(scores, axis=0, weights=weights) - scores
         boost = np.where(rated, _ODD_RATING_BOOST, _ODD_ONE_BOOST)[:, None]
         fit(weights * np.exp(boost * np.clip(oddness, -2, 2)))
@@ -120,8 +124,10 @@ class FisherRanker:
 
 
 class _Scale:
-    def __init__(self, scores: Floats) -> None:
-        self._mean, self._deviation = scores.mean(axis=0), np.maximum(scores.std(axis=0), 1e-6)
+    def __init__(self, scores: Floats, weights: Floats) -> None:
+        self._mean = np.average(scores, axis=0, weights=weights)
+        variance = np.average((scores - self._mean) ** 2, axis=0, weights=weights)
+        self._deviation = np.maximum(np.sqrt(variance), 1e-6)
 
     def __call__(self, scores: Floats) -> Floats:
         return np.asarray((scores - self._mean) / self._deviation)

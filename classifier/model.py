@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from classifier.boilerplate import without_boilerplate
 from classifier.encoder import Embedder
 from classifier.features import Bag, WordFeatures
 from classifier.filter import Decision, Filter
@@ -14,7 +15,7 @@ from classifier.reasons import explain, weightiest
 from classifier.rewrites import find_rewrites, usual_likeness
 from classifier.sampling import telling_rows
 from classifier.subtopics import Subtopics
-from classifier.texts import REFUSALS, Doubt, Example, Strictness, Text, Verdict
+from classifier.texts import Doubt, Example, Strictness, Text, Verdict
 from classifier.vectors import Floats
 from classifier.words import words
 
@@ -38,7 +39,8 @@ class Model:
         self._embedded: dict[Text, Floats] = {}
         self._languages = Languages([example.text for example in examples if example.relevant])
         texts = [*(example.text for example in examples), *background]
-        bags = list(map(self._bag, texts))
+        stripped = without_boilerplate(texts[: len(examples)], background)
+        bags = list(map(self._bag, [*stripped, *background]))
         self._features = WordFeatures()
         vectors = self._features.fit_transform(bags)
         taught = telling_rows(vectors[: len(examples)], examples)
@@ -93,7 +95,7 @@ class Model:
     def _verdict(self, bag: Bag, decision: Decision, subtopics: tuple[str, ...]) -> Verdict:
         score, relevant = decision.probability, decision.relevant
         if bag.language not in self._filters:
-            doubt = Doubt.LANGUAGE if self._refused[bag.language] < REFUSALS else None
+            doubt = Doubt.LANGUAGE.after(self._refused[bag.language])
             reasons = (f"No relevant example is in its language ({bag.language})",)
             return Verdict(score, False, subtopics, reasons, doubt=doubt)
         weights = self._filters[bag.language].word_weights

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 from textwrap import shorten
 
 import numpy as np
@@ -10,6 +11,7 @@ from stopwordsiso import stopwords
 from classifier.features import Bag, WordFeatures
 from classifier.texts import Text
 from classifier.vectors import Floats
+from classifier.words import is_pair
 
 _KEYWORDS = 5
 _NAME_CHARS = 80
@@ -32,7 +34,21 @@ def weightiest(bag: Bag, features: WordFeatures, weights: Floats, sign: int) -> 
         if len(chosen) == _KEYWORDS or pull[at] <= max(0, pull.max() / 5):
             break
         chosen.setdefault(columns[at], spelled[at])
-    return tuple(chosen.values())
+    return _joined(list(chosen.values()), bag)
+
+
+def _joined(chosen: list[str], bag: Bag) -> tuple[str, ...]:
+    """Overlapping pairs of characters put back together, as they stand in the text."""
+    if not any(map(is_pair, chosen)):
+        return tuple(chosen)
+    runs: list[str] = []
+    for before, word in pairwise(["", *bag.words]):
+        if word in chosen and before in chosen and is_pair(word) and before[-1] == word[0]:
+            runs[-1] += word[1]
+        elif word in chosen:
+            runs.append(word)
+    longest = (max((run for run in runs if word in run), key=len) for word in chosen)
+    return tuple(dict.fromkeys(longest))
 
 
 def explain(relevant: bool, words: tuple[str, ...], nearest: Text | None) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Chooses what a model is trained on, so that its cost is bounded and its evidence fair."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -20,6 +21,16 @@ def evenly(items: Sequence[_T], limit: int) -> list[_T]:
     """At most `limit` of the items, spread over all of them."""
     count = min(len(items), limit)
     return [items[at * len(items) // count] for at in range(count)]
+
+
+def fair_share(items: Sequence[_T], kind: Callable[[_T], Hashable]) -> list[_T]:
+    """The examples to train on: of each kind its last ones, so that no kind crowds out another."""
+    seen: Counter[Hashable] = Counter()
+    turns = []
+    for at in reversed(range(len(items))):
+        seen[kind(items[at])] += 1
+        turns.append((seen[kind(items[at])], at))
+    return [items[at] for at in sorted(at for _, at in sorted(turns)[:MAX_EXAMPLES])]
 
 
 def telling_rows(vectors: sparse.csr_array, examples: Sequence[Example]) -> list[int]:

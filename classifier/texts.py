@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-# After this many refusals and no yes, a language or a query is no longer asked about.
-REFUSALS = 3
+_REFUSALS = 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,11 @@ class Doubt(StrEnum):
     """Worth showing only where the topic would otherwise be silent."""
     LANGUAGE = "language"
     QUERY = "query"
+    REFUSED = "refused"
+    """Its language or query has had only noes so far, so it is asked about sparingly."""
+
+    def after(self, refusals: int) -> "Doubt":
+        return self if refusals < _REFUSALS else Doubt.REFUSED
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,10 @@ def words(text: Text) -> list[str]:
     return _SPACED_WORD.findall(content) + _UNSPACED_PAIR.findall(content)
 
 
+def is_pair(word: str) -> bool:
+    return _UNSPACED_PAIR.match(word) is not None
+
+
 class Terms:
     """A language's way from a word to its terms, as 32-bit numbers. The first is its stem's."""
 
@@ -49,7 +53,7 @@ class Terms:
         return self._known[word]
 
     def _terms(self, word: str) -> list[str]:
-        if _UNSPACED_PAIR.match(word):
+        if is_pair(word):
             return [word, word[0]]
         if self._stemmer is None:
             padded = f" {word} "

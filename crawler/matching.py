@@ -17,7 +17,7 @@ class Content:
     url: str | None
 
     def fits(self, query: Query) -> bool:
-        """Case and English inflections don't count."""
+        """Case, and English and Russian inflections, don't count."""
         match query:
             case Term(words, prefix=True):
                 return _spaced(text.words(words)).rstrip() in self._as_written
@@ -40,7 +40,9 @@ class Content:
 
 
 def _as_stems(words: str) -> str:
-    return _spaced(Stemmer.Stemmer("english").stemWords(text.words(words)))
+    # Neither stemmer touches the other's alphabet.
+    stems = Stemmer.Stemmer("english").stemWords(text.words(words))
+    return _spaced(stems if words.isascii() else Stemmer.Stemmer("russian").stemWords(stems))
 
 
 def _spaced(words: list[str]) -> str:

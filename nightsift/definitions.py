@@ -11,6 +11,7 @@ from nightsift.errors import UsageError
 from nightsift.rules import Rule
 from nightsift.sources import why_missing
 
+_LISTED = re.compile(r'(?:["“„«][^"”“»]*["”“»]|\([^()]*\)|[^,;，；、])+')
 _SYNTAX = re.compile(r'["“”„«»():]|(^| )(-\S|(AND|OR|NOT|\|) )')
 MAX_NAME_CHARS = 100
 MAX_QUERIES = 50
@@ -48,9 +49,7 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         feeds=_distinct(map(_feed, given.feeds)),
         schedule=text.line(given.schedule),
         strictness=given.strictness,
-        rules={
-            rule: _distinct(_rule(rule, one) for one in given.rules.get(rule, ())) for rule in Rule
-        },
+        rules={rule: _rules(rule, given.rules.get(rule, ())) for rule in Rule},
     )
 
 
@@ -66,17 +65,14 @@ def _query(typed: str) -> str:
     return text.line(typed)
 
 
-def _rule(rule: Rule, typed: str) -> str:
+def _rules(rule: Rule, typed: Sequence[str]) -> list[str]:
+    """Commas set off several rules. Plain words mean the phrase, as in `press release`."""
+    items = [text.line(item) for listed in typed for item in _LISTED.findall(listed)]
     if rule is Rule.BLOCK:
-        site = parsed(f"site:{typed.strip()}")
-        if not isinstance(site, query.Site):
-            raise UsageError(f"{typed!r} is not one site; give --block once for each.")
-        return site.domain
-    # Plain words mean the phrase, as in `press release`, and commas set off several.
-    parts = [text.line(typed)]
-    if not _SYNTAX.search(parts[0]):
-        parts = [f'"{part}"' if " " in part else part for part in re.split(" ?, ?", parts[0])]
-    return _query((" AND " if rule is Rule.MUST else " OR ").join(filter(None, parts)))
+        sites = (parsed(f"site:{name}") for item in items for name in item.split())
+        return _distinct(site.domain for site in sites if isinstance(site, query.Site))
+    quoted = (f'"{item}"' if " " in item and not _SYNTAX.search(item) else item for item in items)
+    return _distinct(map(_query, filter(None, quoted)))
 
 
 def _source(typed: str, available: Collection[str]) -> str:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from classifier.texts import Text
 from crawler import documents
+from crawler.matching import Content
 from storage.tables import Document
 
 
@@ -31,3 +32,7 @@ def to_row(
 
 def to_text(document: Document) -> Text:
     return Text(document.title, document.text, document.emphasis, document.id)
+
+
+def to_content(document: Document) -> Content:
+    return Content(f"{document.title}\n{document.text}", document.url)

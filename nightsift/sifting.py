@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from classifier.encoder import Embedder
 from classifier.model import Model
-from classifier.sampling import MAX_BACKGROUND, MAX_EXAMPLES, evenly
+from classifier.sampling import MAX_BACKGROUND, evenly, fair_share
 from classifier.texts import Example, Strictness, Text, Verdict
 from crawler.inputs.records import Record
 from crawler.matching import Content
@@ -22,9 +22,8 @@ def sift(
     """The documents are their own background. The query decides only where no example can."""
     texts = [_text(record) for record in documents]
     given = _merged(examples)
-    wanted, unwanted = ([one for one in given.values() if one.relevant is r] for r in (True, False))
-    if wanted:
-        taught = evenly(wanted, MAX_EXAMPLES // 2) + evenly(unwanted, MAX_EXAMPLES // 2)
+    if any(example.relevant for example in given.values()):
+        taught = fair_share(list(given.values()), lambda one: (one.relevant, one.subtopics))
         stream = evenly(
             [text for text in dict.fromkeys(texts) if text not in given], MAX_BACKGROUND
         )

@@ -49,6 +49,14 @@ def to_merge(session: Session, topic_id: int, limit: int) -> Sequence[Candidate]
     return session.scalars(query.limit(limit)).all()
 
 
+def copies_to_judge(session: Session, topic_id: int) -> Sequence[tuple[Candidate, Verdict]]:
+    """The candidates of stale groups, other than the one that stands for each."""
+    query = select(Candidate, Verdict).join(Verdict, Candidate.verdict_id == Verdict.id)
+    query = query.where(Verdict.topic_id == topic_id, Verdict.stale)
+    others = query.where(Candidate.document_id != Verdict.document_id).order_by(Candidate.id)
+    return [(copy, verdict) for copy, verdict in session.execute(others)]
+
+
 def addresses(session: Session, verdict_ids: Sequence[int]) -> dict[int, list[str]]:
     """Where the topic found each group's documents."""
     found = defaultdict(list)

@@ -1,11 +1,11 @@
 """Queries on examples."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Hashable, Sequence
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from storage.database import chunks
 from storage.tables import Example, Verdict
 
 
@@ -23,15 +23,16 @@ def subtopics(session: Session, topic_id: int) -> list[str]:
     return sorted({path for paths in session.scalars(query) for path in paths})
 
 
-def latest(session: Session, topic_id: int, limit: int) -> list[Example]:
-    """The newest of each kind, up to the limit: brought or rated, and relevant or not."""
-    query = select(Example).join(Verdict).where(Verdict.topic_id == topic_id)
-    query = query.order_by(Example.id.desc()).limit(limit)
-    kinds = product((False, True), repeat=2)
-    chosen = (
-        query.where(Example.rated == rated, Example.relevant == wanted) for rated, wanted in kinds
-    )
-    return sorted((one for kind in chosen for one in session.scalars(kind)), key=lambda one: one.id)
+def kinds(session: Session, topic_id: int) -> dict[int, Hashable]:
+    """For each example's id, oldest first, all that it says but its text."""
+    query = select(Example.id, Example.rated, Example.relevant, Example.subtopics).join(Verdict)
+    rows = session.execute(query.where(Verdict.topic_id == topic_id).order_by(Example.id))
+    return {row.id: (row.rated, row.relevant, *row.subtopics) for row in rows}
+
+
+def by_ids(session: Session, ids: Sequence[int]) -> list[Example]:
+    query = select(Example).order_by(Example.id)
+    return [one for ids in chunks(ids) for one in session.scalars(query.where(Example.id.in_(ids)))]
 
 
 def count(session: Session, topic_id: int, *, relevant: bool) -> int:

@@ -39,7 +39,8 @@ def _peers(data: Path, task: Task, draw: int, encoder: Remembering) -> Rows:
 
 def _hard(data: Path, task: Task, draw: int, encoder: Remembering) -> Rows:
     german = load_task(data, _GERMAN_TASK).documents
-    for case in hard_cases(task, draw, german):
+    elsewhere = load_task(data, "arxiv-speech" if task.name.startswith("wire") else "wire-oil")
+    for case in hard_cases(task, draw, german, elsewhere.documents):
         if not (case.bystanders and task.name == _GERMAN_TASK):
             yield case.name, nightsift(case, encoder)
 

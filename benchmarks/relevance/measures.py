@@ -13,7 +13,7 @@ Figures = dict[str, float]
 
 def measure(documents: Sequence[Labelled], scores: ArrayLike, kept: ArrayLike | None) -> Figures:
     """Noise is the share of the irrelevant documents ranked above where recall reaches 0.8."""
-    wanted, ranks = np.array([bool(one.labels) for one in documents]), np.asarray(scores)
+    wanted, ranks = np.array([bool(one.labels) for one in documents]), np.asarray(scores, float)
     figures = {}
     if wanted.any() and not wanted.all():
         in_order = wanted[np.argsort(-ranks, kind="stable")]

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy.orm import Session
 
 from crawler.query import Term, leaves, parse
 from nightsift.digest.passage import Piece, passage
 from nightsift.hits import Hit, as_hits
+from nightsift.rules import Rules
 from storage import verdicts
 from storage.tables import Topic
 
@@ -45,8 +46,13 @@ def entries(session: Session, topic: Topic, ids: Sequence[int]) -> list[Entry]:
     found = sorted(verdicts.by_ids(session, ids), key=lambda verdict: ids.index(verdict.id))
     terms = (leaf for typed in topic.queries for leaf in leaves(parse(typed)))
     asked = [term.words for term in terms if isinstance(term, Term)]
+    rules = Rules(topic.rules)
     return [
-        Entry(verdict.id, hit, passage(verdict.document.text, asked + verdict.keywords))
+        Entry(
+            verdict.id,
+            replace(hit, also_at=[url for url in hit.also_at if not rules.blocks(url)]),
+            passage(verdict.document.text, asked + verdict.keywords),
+        )
         for verdict, hit in zip(found, as_hits(session, found), strict=True)
     ]
 

@@ -24,7 +24,10 @@ def near_misses(
         doubts = [Doubt.NEAR_MISS]
         if is_silent(topic, now) and not verdicts.hit_ids(session, topic.id, Delivery.PENDING):
             doubts.append(Doubt.FAR_MISS)
-        offers.append([(topic, key) for key in _best(session, topic, covered[topic], doubts)])
+        refused = _best(session, topic, covered[topic], [Doubt.REFUSED])[:1]
+        offers.append(
+            [(topic, key) for key in (*refused, *_best(session, topic, covered[topic], doubts))]
+        )
     chosen = [offer for turn in zip_longest(*offers) for offer in turn if offer][:MAX_QUESTIONS]
     return {topic: [key for owner, key in chosen if owner is topic] for topic in covered}
 

@@ -5,19 +5,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from classifier import texts
-from crawler.matching import Content
-from crawler.query import Query, parse
-from nightsift.documents import to_text
+from nightsift.documents import to_content, to_text
 from nightsift.rules import Rules
 from nightsift.run.progress import Progress
 from nightsift.run.search import any_query
 from storage import examples, verdicts
 from storage.database import Database, chunks
-from storage.tables import Delivery, Document, Topic, Verdict
+from storage.tables import Delivery, Topic, Verdict
 
 if TYPE_CHECKING:
     from classifier.encoder import Embedder
     from classifier.model import Model
+    from nightsift.run.training import Learnt
 
 # Rewrites are looked for among this many of the best pending hits; a digest shows fewer.
 _FOLDED_AMONG = 300
@@ -35,81 +34,46 @@ def judge(
         taught = examples.count(session, topic_id, relevant=True) > 0
     if not waiting:
         return
-    model = _train(database, topic, encoder(), progress) if taught else None
-    decide = _Decider(topic, model, _untaught_queries(database, topic))
+    learnt = None
+    if taught:
+        progress("Learning", 0, 1)
+        # scikit-learn takes a second to import, which a night with nothing new should not pay.
+        from nightsift.run.training import train
+
+        learnt = train(database, topic, encoder(), progress)
     done = 0
     for ids in chunks(waiting):
         progress("Judging", done, len(waiting))
         with database.read() as session:
             batch = verdicts.by_ids(session, ids)
-        decided = decide(batch)
+        decided = _decide(topic, learnt, batch)
         with database.write() as session:
             # Read again: a verdict that the user rated meanwhile is no longer stale.
             for verdict in verdicts.by_ids(session, ids, lock=True):
                 if verdict.stale:
                     _record(verdict, decided[verdict.id])
         done += len(ids)
-    if model is not None:
-        _fold_rewrites(database, topic_id, model)
+    if learnt is not None:
+        _fold_rewrites(database, topic_id, learnt.model)
 
 
-def _train(
-    database: Database, topic: Topic, encoder: "Embedder | None", progress: Progress
-) -> "Model":
-    progress("Learning", 0, 1)
-    # scikit-learn takes a second to import, which a night with nothing new should not pay.
-    from nightsift.run.embeddings import StoredEmbeddings
-    from nightsift.run.training import train
-
-    return train(database, topic, encoder and StoredEmbeddings(database, encoder, progress))
-
-
-class _Decider:
+def _decide(
+    topic: Topic, learnt: "Learnt | None", batch: Sequence[Verdict]
+) -> dict[int, texts.Verdict]:
     """The query, then the model if there is one, then the rules."""
-
-    def __init__(self, topic: Topic, model: "Model | None", untaught: set[str]) -> None:
-        self._query: Query | None = any_query(topic)
-        self._model, self._untaught, self._rules = model, untaught, Rules(topic.rules)
-
-    def __call__(self, batch: Sequence[Verdict]) -> dict[int, texts.Verdict]:
-        contents = {verdict.id: _content(verdict.document) for verdict in batch}
-        # The query may have changed since the document was held against it.
-        matched = [
-            one
-            for one in batch
-            if one.matched or not self._query or contents[one.id].fits(self._query)
-        ]
-        decided = {one.id: texts.Verdict.by_query(False) for one in batch}
-        decided.update(zip((one.id for one in matched), self._by_model(matched), strict=True))
-        return {key: self._rules.apply(verdict, contents[key]) for key, verdict in decided.items()}
-
-    def _by_model(self, batch: Sequence[Verdict]) -> list[texts.Verdict]:
-        if self._model is None:
-            return [texts.Verdict.by_query(True)] * len(batch)
-        judged = self._model.judge([to_text(one.document) for one in batch])
-        return [
-            replace(verdict, doubt=texts.Doubt.QUERY)
-            if one.query in self._untaught and not verdict.relevant
-            else verdict
-            for one, verdict in zip(batch, judged, strict=True)
-        ]
-
-
-def _untaught_queries(database: Database, topic: Topic) -> set[str]:
-    """Of a topic's several queries, those that the examples say nothing about."""
-    if len(topic.queries) < 2:
-        return set()
-    with database.read() as session:
-        given = examples.latest(session, topic.id, 250)
-    wanted = [_content(one.verdict.document) for one in given if one.relevant]
-
-    def is_taught(typed: str) -> bool:
-        answers = [one.relevant for one in given if one.verdict.query == typed]
-        query = parse(typed)
-        enough = any(answers) or len(answers) >= texts.REFUSALS
-        return enough or any(content.fits(query) for content in wanted)
-
-    return {typed for typed in topic.queries if not is_taught(typed)}
+    query, rules = any_query(topic), Rules(topic.rules)
+    contents = {verdict.id: to_content(verdict.document) for verdict in batch}
+    # The query may have changed since the document was held against it.
+    matched = {
+        one.id: one for one in batch if one.matched or not query or contents[one.id].fits(query)
+    }
+    decided = {one.id: texts.Verdict.by_query(one.id in matched) for one in batch}
+    if learnt is not None:
+        judged = learnt.model.judge([to_text(one.document) for one in matched.values()])
+        for one, verdict in zip(matched.values(), judged, strict=True):
+            doubt = verdict.doubt and learnt.untaught.get(one.query, verdict.doubt)
+            decided[one.id] = replace(verdict, doubt=doubt)
+    return {key: rules.apply(verdict, contents[key]) for key, verdict in decided.items()}
 
 
 def _record(verdict: Verdict, decided: texts.Verdict) -> None:
@@ -133,7 +97,3 @@ def _fold_rewrites(database: Database, topic_id: int, model: "Model") -> None:
     with database.write() as session:
         leaders = {key: ids[retold[at]] if at in retold else None for at, key in enumerate(ids)}
         verdicts.set_rewrites(session, leaders)
-
-
-def _content(document: Document) -> Content:
-    return Content(f"{document.title}\n{document.text}", document.url)

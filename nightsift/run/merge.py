@@ -8,7 +8,7 @@ from crawler.duplicates import Fingerprint
 from crawler.matching import Content
 from crawler.query import Query
 from nightsift.groups import Groups, fingerprint_of
-from nightsift.rules import Rules
+from nightsift.rules import Rule, Rules
 from nightsift.run.search import any_query
 from storage import candidates, examples
 from storage.database import Database
@@ -28,7 +28,9 @@ class _Arrival:
 
 
 def merge(database: Database, topic: Topic) -> None:
-    query = any_query(topic)
+    query, rules = any_query(topic), Rules(topic.rules)
+    if topic.rules.get(Rule.BLOCK):
+        _replace_blocked(database, topic.id, query, rules)
     while True:
         with database.read() as session:
             batch = candidates.to_merge(session, topic.id, _BATCH)
@@ -36,7 +38,16 @@ def merge(database: Database, topic: Topic) -> None:
         if not arrivals:
             return
         with database.write() as session:
-            _place(session, topic.id, arrivals, Rules(topic.rules))
+            _place(session, topic.id, arrivals, rules)
+
+
+def _replace_blocked(database: Database, topic_id: int, query: Query | None, rules: Rules) -> None:
+    """Where a site was blocked after its copy came to stand for a group, let another copy do so."""
+    with database.write() as session:
+        for copy, verdict in candidates.copies_to_judge(session, topic_id):
+            offered = copy.document
+            if offered and rules.blocks(verdict.document.url) and not rules.blocks(offered.url):
+                _lead(verdict, _arrival(copy, offered, query))
 
 
 def _arrival(candidate: Candidate, document: Document, query: Query | None) -> _Arrival:

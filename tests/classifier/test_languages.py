@@ -59,8 +59,16 @@ def test_examples_in_it_teach_it():
     assert [verdict.relevant for verdict in judged(EXAMPLES + more)] == WANTED
 
 
-def test_three_refusals_end_the_asking():
+def test_three_refusals_make_the_asking_rarer():
     more = [Example(text, False, rated=True) for text in texts(german, "habitat", range(100, 103))]
     assert {(verdict.relevant, verdict.doubt) for verdict in judged(EXAMPLES + more)} == {
-        (False, None)
+        (False, Doubt.REFUSED)
     }
+
+
+def test_a_reason_in_chinese_is_not_cut_into_pairs():
+    examples = [Example(Text("", f"神经网络{end}"), True) for end in ("训练", "结构", "模型")]
+    stream = [
+        Text("", text) for text in ("新的神经网络", "水库防洪调度", "水库大坝安全", "大坝防洪")
+    ]
+    assert next(Model(examples, stream).judge(stream)).keywords == ("神经网络",)

@@ -1,3 +1,7 @@
+import json
+import random
+from dataclasses import replace
+from importlib.resources import files
 from itertools import groupby
 
 import pytest
@@ -5,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.model import Model
+from classifier.sampling import MAX_EXAMPLES, fair_share
 from classifier.texts import Doubt, Example, Strictness, Text
+from nightsift.demo.world import load_pages
 from tests.support.stories import VOCABULARY, blend, story
 
 
@@ -82,7 +88,7 @@ def test_long_examples_do_not_empty_a_stream_of_snippets():
 
 
 def test_a_stream_with_nothing_like_the_examples_gives_no_hit():
-    others = STREAM[5:25]
+    others = STREAM[:45]
     assert not any(one.relevant for one in Model(examples("football"), others).judge(others))
 
 
@@ -109,14 +115,45 @@ def test_the_nearest_rejects_are_near_misses():
 
 
 def test_a_story_is_not_marked_down_for_being_retold():
-    particulars = [f"name{letter}{other}" for letter in "abcdef" for other in "abcde"]
-    told = [Text("", f"{blend(1, n)} {' '.join(particulars * 2)}") for n in range(8)]
+    lines = (files("nightsift.demo") / "examples.jsonl").read_text("utf-8").splitlines()
+    given = [Example(Text(row["title"], row["text"]), True) for row in map(json.loads, lines)]
+    stream = [Text(page.title, page.text) for page in load_pages()]
+    original = next(one for one in stream if "Harrow" in one.title)
+    words = original.body.split()
+    retold = [Text(original.title, " ".join(random.Random(n).sample(words, 40))) for n in range(8)]
+    assert all(one.relevant for one in Model(given, stream + retold).judge([original, *retold]))
+
+
+def test_a_large_subtopic_does_not_drown_a_small_one():
+    given = examples("football", each=5) + examples("cars", each=200)
+    assert kept(Model(given, STREAM)) == ["cars"] * 15 + ["football"] * 15
+
+
+def test_past_the_limit_on_examples_no_kind_is_crowded_out():
+    kinds = ["old"] * 5 + ["new"] * 2 * MAX_EXAMPLES
+    chosen = fair_share(range(len(kinds)), kinds.__getitem__)
+    assert chosen == [*range(5), *range(len(kinds) - MAX_EXAMPLES + 5, len(kinds))]
+
+
+def test_boilerplate_in_the_examples_changes_no_score():
+    stamp = " Printed from the members' archive. Resale and redistribution are prohibited."
+    stamped = [replace(one, text=Text("", one.text.body + stamp * 5)) for one in examples("cars")]
+    assert list(Model(stamped, BLENDS).judge(BLENDS))[-1].score == pytest.approx(
+        list(Model(examples("cars"), BLENDS).judge(BLENDS))[-1].score, abs=0.01
+    )
+
+
+def test_a_yes_opens_a_topic_whose_examples_are_like_no_result():
+    jargon = " ".join(
+        f"term{letter}{other}" for letter in "abcdefgh" for other in "abcdefgh"
+    ).split()
     given = [
-        Example(Text("", f"{blend(0.8, n)} {story('cars', n, 10).text}"), True)
+        Example(Text("", " ".join([blend(1, n), *random.Random(n).sample(jargon, 60)])), True)
         for n in range(100, 106)
     ]
-    once, often = (next(Model(given, BLENDS + told[:n]).judge(told[:1])).score for n in (1, 8))
-    assert often > 0.8 * once
+    assert not any(one.relevant for one in Model(given, BLENDS).judge(BLENDS))
+    taught = Model([*given, Example(BLENDS[-1], True, rated=True)], BLENDS[:-1])
+    assert [one.relevant for one in taught.judge([BLENDS[0], BLENDS[-2]])] == [False, True]
 
 
 TEXTS = st.builds(Text, st.just(""), st.sampled_from(["", "the", "tide", "tide wall", "潮水很高"]))

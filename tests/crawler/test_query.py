@@ -58,12 +58,13 @@ def test_a_broken_query_is_refused_with_the_place(typed, complaint):
         ("van", False),
         ("C++", False),
         ("电池", True),
+        ("реклама", True),
         ("flow site:example.org", True),
         ("flow site:ample.org", False),
     ],
 )
 def test_a_query_applies_to_text(typed, expected):
-    text = "Vanadium flow batteries, type C. 液流电池技术"
+    text = "Vanadium flow batteries, type C. 液流电池技术 в рекламе"
     assert Content(text, "https://news.example.org/a").fits(parse(typed)) is expected
 
 

@@ -68,7 +68,14 @@ def test_rules_override_the_model_in_their_order(cli, web, other_site, add_topic
     def page(name, kind, extra):
         return web.page(f"/{name}", Story("", name, f"{story(kind, name).text} {extra}"))
 
-    rules = ("--must", "Brazil", "--always", "Pantanal", "--never", "press release, sponsored")
+    rules = (
+        "--must",
+        "Brazil",
+        "--always",
+        "Pantanal",
+        "--never",
+        "“on sale, now”; press release，sponsored",
+    )
     add_topic("habitat", options=("--source", "searxng", *rules, "--block", other_site.url))
     web.publish("cars", range(10))
     kept = {
@@ -84,7 +91,7 @@ def test_rules_override_the_model_in_their_order(cli, web, other_site, add_topic
     assert set(hits()) == kept
     assert [hits("--rejected")[url]["reasons"] for url in (lacking, never, blocked)] == [
         ["Lacks Brazil, which you require"],
-        ['Has "press release" OR sponsored, which you never want'],
+        ['Has "press release", which you never want'],
         ["From 127.0.0.2, which you block"],
     ]
     cli("topic", "edit", "cats", "--must", "").ok()
@@ -92,13 +99,20 @@ def test_rules_override_the_model_in_their_order(cli, web, other_site, add_topic
     assert set(hits()) == kept | {lacking}
 
 
-def test_a_blocked_sites_copy_does_not_hide_the_story(cli, web, other_site, add_topic, hits):
-    add_topic(options=("--source", "searxng", "--block", "127.0.0.2"))
+@pytest.mark.parametrize("nights_before", [0, 1])
+def test_a_blocked_sites_copy_does_not_hide_the_story(
+    cli, web, other_site, add_topic, hits, sink, nights_before
+):
+    add_topic()
     made = story("habitat", 1)
-    web.index(other_site.add("/copy", article(made.title, made.text)))
+    copy = web.index(other_site.add("/copy", article(made.title, made.text)))
     url = web.page("/original", made)
+    for _ in range(nights_before):
+        cli("run").ok()
+    cli("topic", "edit", "cats", "--block", "a.example,127.0.0.2").ok()
     cli("run").ok()
     assert list(hits()) == [url]
+    assert [copy in plain(mail) for mail in sink.take()] == [bool(nights_before)]
 
 
 def test_a_changed_query_is_held_against_recent_feed_items(cli, site, add_topic, hits):
@@ -110,7 +124,9 @@ def test_a_changed_query_is_held_against_recent_feed_items(cli, site, add_topic,
     assert list(hits()) == [url]
 
 
-def test_near_misses_are_asked_about_once_and_stricter_means_fewer(cli, web, add_topic, hits, sink):
+def test_near_misses_are_shown_once_whatever_the_strictness_becomes(
+    cli, web, add_topic, hits, sink
+):
     add_topic("cars")
     for number in range(80):
         web.page(f"/{number}", Story("", "Jaguar", blend(number / 79, number)))
@@ -152,7 +168,14 @@ def test_a_language_without_examples_gets_its_best_results_shown(cli, web, add_t
     cli("run").ok()
     [mail] = sink.take()
     assert sorted(listed(mail)) == wanted
-    assert len(set(linked(mail, "question")) & set(foreign)) == 3
+    asked = set(linked(mail, "question")) & set(foreign)
+    assert len(asked) == 3
+    for url in asked:
+        cli("rate", "cats", url, "irrelevant").ok()
+    web.publish("cars", [9])
+    later = [web.page(f"/de/{number}", german("habitat", number)) for number in range(20, 24)]
+    cli("run").ok()
+    assert len(set(linked(sink.take()[0], "question")) & set(later)) == 1
 
 
 def test_so_does_a_query_without_examples(cli, web, add_topic, sink):

@@ -37,7 +37,9 @@ def blend(share, number):
     others = " ".join(words for kind, words in VOCABULARY.items() if kind != "cars").split()
     cars = round(60 * share**2)
     return " ".join(
-        chance.choices(VOCABULARY["cars"].split(), k=cars) + chance.choices(others, k=60 - cars)
+        chance.choices(VOCABULARY["cars"].split(), k=cars)
+        + chance.choices(others, k=60 - cars)
+        + chance.choices(_COMMON.split(), k=40)
     )
 
 
