@@ -132,7 +132,7 @@ def test_near_misses_are_shown_once_whatever_the_strictness_becomes(
         web.page(f"/{number}", Story("", "Jaguar", blend(number / 79, number)))
     cli("run").ok()
     [mail] = sink.take()
-    asked, before = linked(mail, "question"), set(hits())
+    asked, before, shown = linked(mail, "question"), set(hits()), set(listed(mail))
     assert asked == list(hits("--rejected"))[:3]
     cli("topic", "edit", "cats", "--strictness", "miss-nothing").ok()
     cli("run").ok()
@@ -142,7 +142,7 @@ def test_near_misses_are_shown_once_whatever_the_strictness_becomes(
     assert not set(asked) & {*listed(mail), *linked(mail, "question")}
     cli("topic", "edit", "cats", "--strictness", "fewer").ok()
     cli("run").ok()
-    assert set(hits()) == before, "what a digest listed stays"
+    assert shown <= set(hits()) < before
 
 
 def test_a_topic_that_keeps_nothing_speaks_up_once_a_week(cli, web, add_topic, sink, let_pass):
