@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from storage.database import chunks
-from storage.tables import Candidate, Example, Verdict
+from storage.tables import Candidate, Verdict
 
 
 def known(session: Session, topic_id: int, keys: Collection[str]) -> set[str]:
@@ -17,17 +17,6 @@ def known(session: Session, topic_id: int, keys: Collection[str]) -> set[str]:
         for chunk in chunks(list(keys))
         for key in session.scalars(query.where(Candidate.key.in_(chunk)))
     }
-
-
-def set_matched(session: Session, topic_id: int, keys: Sequence[str]) -> None:
-    """Have these judged again if they were held not to fit the query, now that they do."""
-    for chunk in chunks(keys):
-        chosen = (Candidate.topic_id == topic_id) & Candidate.key.in_(chunk)
-        unmatched = Verdict.id.in_(select(Candidate.verdict_id).where(chosen)) & ~Verdict.matched
-        unrated = ~exists().where(Example.verdict_id == Verdict.id)
-        session.execute(
-            update(Verdict).where(unmatched, unrated).values(matched=True, stale=True, judged=False)
-        )
 
 
 def to_read(session: Session, topic_id: int) -> Sequence[Candidate]:

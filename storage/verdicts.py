@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, exists, func, or_, select, update
 from sqlalchemy.orm import Session, contains_eager
 
 from storage.database import chunks
-from storage.tables import Delivery, Document, Example, Run, Verdict
+from storage.tables import Candidate, Delivery, Document, Example, Run, Verdict
 
 _BEST_FIRST = (Verdict.score.desc(), Verdict.id)
 _UNRATED = ~exists().where(Example.verdict_id == Verdict.id)
@@ -92,6 +92,18 @@ def set_rewrites(session: Session, leaders: Mapping[int, int | None]) -> None:
     if leaders:
         session.execute(
             update(Verdict), [{"id": key, "rewrite_of": to} for key, to in leaders.items()]
+        )
+
+
+def set_matched(session: Session, topic_id: int, keys: Sequence[str]) -> None:
+    """Have these candidates judged again if they were held not to fit the query, as now they do."""
+    query = update(Verdict).where(~Verdict.matched, _UNRATED)
+    for chunk in chunks(keys):
+        groups = select(Candidate.verdict_id).where(
+            Candidate.topic_id == topic_id, Candidate.key.in_(chunk)
+        )
+        session.execute(
+            query.where(Verdict.id.in_(groups)).values(matched=True, stale=True, judged=False)
         )
 
 

@@ -13,7 +13,7 @@ from crawler.sources.search import Findings, Source, Window, collect
 from nightsift.run.progress import Progress
 from nightsift.run.tally import Tally
 from nightsift.sources import source_names, why_missing
-from storage import candidates, topics
+from storage import candidates, topics, verdicts
 from storage.database import Database
 from storage.tables import Candidate, Topic
 
@@ -87,7 +87,7 @@ def _store(
             for found in findings.unseen
             if found.key not in known
         )
-        candidates.set_matched(session, topic_id, [c.key for c in findings.again if c.matched])
+        verdicts.set_matched(session, topic_id, [c.key for c in findings.again if c.matched])
         if findings.complete:
             topics.move_watermark(session, topic_id, one.key, now)
 
