@@ -39,7 +39,8 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         raise UsageError("A topic needs a query, unless it only follows feeds; add --query WORDS.")
     if len(given.queries) > MAX_QUERIES or len(given.feeds) > MAX_FEEDS:
         raise UsageError(f"A topic takes {MAX_QUERIES} queries and {MAX_FEEDS} feeds; split it.")
-    if sum(map(len, given.rules.values())) > MAX_RULES:
+    rules = {str(rule): _rules(rule, given.rules.get(rule, ())) for rule in Rule}
+    if sum(map(len, rules.values())) > MAX_RULES:
         raise UsageError(f"A topic takes {MAX_RULES} rules; join some with OR.")
     names = (part for names in given.sources for part in names.split(","))
     return Definition(
@@ -49,7 +50,7 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         feeds=_distinct(map(_feed, given.feeds)),
         schedule=text.line(given.schedule),
         strictness=given.strictness,
-        rules={rule: _rules(rule, given.rules.get(rule, ())) for rule in Rule},
+        rules=rules,
     )
 
 

@@ -25,6 +25,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, add_topic, site):
         ((*ADD, "--query", "a", "--schedule", "often"), "minute hour"),
         ((*ADD, "--query", "a", "--example", "missing.txt"), "check the path"),
         ((*ADD, "--query", "a", "--example", f"{site.url}/gone"), "404"),
+        ((*ADD, "--query", "a", "--never", ",".join(map(str, range(1001)))), "1000 rules"),
         ((*ADD, "--query", "a", "--colour"), "--help"),
         (("topic", "add", "CATS", "--query", "a"), "topic edit"),
         (("topic", "add", "new", "--query", "a", "--user", "bo\nBcc: x"), "name@example.org"),
