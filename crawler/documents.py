@@ -6,6 +6,8 @@ from datetime import date
 MAX_TITLE_CHARS = 500
 MAX_EMPHASIS_CHARS = 1000
 MAX_TEXT_CHARS = 200_000
+MAX_AUTHORS = 50
+MAX_LINKS = 200
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,9 @@ class Candidate:
     """The snippet is the whole record, so there is nothing to fetch."""
     matched: bool = True
     """The source applied the query. If not, the query is applied once the page is read."""
+    authors: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
+    """As `crawler.identifiers` spells them, on the source's word."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,13 @@ class Document:
     canonical: str | None = None
     """The address that the page names as its own, if that is on the same site."""
     wall: bool = False
-    """A challenge, consent or not-found page stands in for the content."""
+    """A challenge, consent, paywall or not-found page. The text is then only its teaser, if any."""
     emphasis: str = ""
     """The page's keywords, and the headings and link texts of its main text."""
+    authors: tuple[str, ...] = ()
+    language: str | None = None
+    """Its ISO 639-1 code."""
+    identifiers: tuple[str, ...] = ()
+    """As `crawler.identifiers` spells them, on the document's own word."""
+    links: tuple[str, ...] = ()
+    """The addresses that its main text links to."""

@@ -25,6 +25,10 @@ def to_row(
         text=document.text,
         emphasis=document.emphasis,
         published=document.published,
+        authors=list(document.authors),
+        language=document.language,
+        identifiers=list(document.identifiers),
+        links=list(document.links),
         unread=unread,
         stored_at=now,
     )

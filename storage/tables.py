@@ -149,6 +149,10 @@ class Document(Base):
     text: Mapped[str]
     emphasis: Mapped[str]
     published: Mapped[date | None]
+    authors: Mapped[list[str]] = mapped_column(default=list)
+    language: Mapped[str | None]
+    identifiers: Mapped[list[str]] = mapped_column(default=list)
+    links: Mapped[list[str]] = mapped_column(default=list, deferred=True)
     unread: Mapped[str | None]
     """Why the page could not be read, where the text is only a source's snippet."""
     stored_at: Mapped[datetime]
@@ -235,6 +239,8 @@ class Candidate(Base):
     title: Mapped[str]
     snippet: Mapped[str]
     published: Mapped[date | None]
+    authors: Mapped[list[str]] = mapped_column(default=list)
+    identifiers: Mapped[list[str]] = mapped_column(default=list)
     query: Mapped[str | None]
     complete: Mapped[bool]
     matched: Mapped[bool]

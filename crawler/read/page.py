@@ -7,6 +7,7 @@ from crawler import text, urls
 from crawler.documents import MAX_EMPHASIS_CHARS, Document
 from crawler.errors import ReadError
 from crawler.fetch.fetcher import Fetcher
+from crawler.fetch.reply import Reply
 from crawler.read.main_text import main_blocks
 from crawler.read.metadata import Metadata
 from crawler.read.plain import read_plain
@@ -16,7 +17,11 @@ _HEADINGS = ("h1", "h2", "h3", "h4")
 
 
 async def fetch_page(fetcher: Fetcher, url: str) -> Document:
-    reply = await fetcher.page(url)
+    return await read_reply(await fetcher.page(url), url)
+
+
+async def read_reply(reply: Reply, url: str) -> Document:
+    """The document in the reply that a request for `url` ended with."""
     if urls.is_front_page(reply.url) and not urls.is_front_page(url) and _on_site(url, reply.url):
         raise ReadError("it is gone: the site redirects to its front page")
     content_type = reply.headers.get("content-type", "text/html")
