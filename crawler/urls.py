@@ -1,7 +1,7 @@
 """Web addresses: which are usable, how they are shown, and when two are the same."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from ada_url import URL
 
@@ -9,10 +9,44 @@ from ada_url import URL
 MAX_URL_CHARS = 2000
 
 _TRACKING = re.compile(
-    r"(utm_\w+|mc_[ce]id|[fg]b?clid|dclid|[gw]braid|msclkid|yclid|igshid|_hs(enc|mi)|_ga"
-    r"|mkt_tok|ref_src|wt\.mc_id|at_(medium|campaign)|phpsessid|jsessionid)(=|$)",
+    r"((utm|mtm|hsa)_\w+|pk_(campaign|kwd|medium|source)|at_(medium|campaign\w*|custom\d)"
+    r"|ns_(campaign|mchannel|source|linkname|fee)|mc_[ce]id|_hs(enc|mi)|wt[._]mc(_id)?|mkt_tok"
+    r"|([fg]b?|d|tt|tw|y)clid|msclkid|[gw]braid|gad_source|srsltid|igsh(id)?|_g[al]|ref_src"
+    r"|cmpid|ocid|smid|xtor|guccounter|guce_referrer\w*|amp_(js_v|gsa)|usqp|phpsessid|jsessionid)"
+    r"(=|$)",
     re.IGNORECASE,
 )
+
+_GOOGLE = r"google\.(?:com|(?:com?\.)?[a-z]{2})"
+# Each redirector's host and path, and the parameters that may hold its target.
+_REDIRECTORS = {
+    rf"(news\.|scholar\.)?{_GOOGLE}/(news/|scholar_)?url": ("url", "q"),
+    r"(\w+\.)?bing\.com/news/apiclick\.aspx": ("url",),
+    r"duckduckgo\.com/l/?": ("uddg",),
+    r"(lm?\.)?(facebook|instagram)\.com/(l\.php)?": ("u",),
+    r"linkedin\.com/(redir/redirect|safety/go)/?": ("url",),
+    r"out\.reddit\.com/\w*": ("url",),
+    r"youtube\.com/redirect": ("q",),
+    r"\w+\.safelinks\.protection\.outlook\.com/": ("url",),
+}
+_REDIRECTOR = re.compile("|".join(_REDIRECTORS))
+_AMP_CACHE = re.compile(
+    rf"(?:{_GOOGLE}/amp|(?:[\w-]+\.)?(?:cdn\.ampproject\.org|bing-amp\.com)/[cv])"
+    r"/(s/)?([\w-]+\.[\w.-]+/.*)"
+)
+
+# The rest of the host must be a site's name: amp.dev and mobile.co.uk are sites of their own.
+_SITE = r"(?!(?:com?|org|net|ac|edu|gov)\.\w\w$)(?=[^.]+\.\D)"
+_M_HOST = re.compile(rf"^([a-z]{{2}}\.)?m\.{_SITE}")
+_VARIANT_HOST = re.compile(rf"^(?:amp|mobile)\.{_SITE}")
+_VARIANT_PATH = re.compile(r"/amp(?=/|$)|\.amp(?=\.html?$|$)")
+_VARIANT_PARAMETER = re.compile(
+    r"(_|hs_|is_?)?amp(=|=1|=true)?|(output(type)?|format|view|display)=amp(-type)?", re.IGNORECASE
+)
+# A slug of four words or a long number. Elsewhere, as in /tags/amp, "amp" may be the subject.
+_STORY = re.compile(r"[^/-]-[^/-]+-[^/-]+-[^/-]|\d{6}|/20\d\d/\d\d/\d\d/")
+# As a rule these say where the reader came from, but on some sites they choose the page.
+_DOUBTFUL_PARAMETER = re.compile(r"(ref|referrer|source|src|from|via|share|rss|m|mobile)(=.*)?")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 
 
@@ -27,8 +61,10 @@ def absolute(url: str, base: str | None = None) -> str | None:
 
 
 def clean(url: str) -> str:
-    """An absolute address without credentials, tracking parameters or a place in the page."""
+    """An absolute address without wrappers, credentials, tracking or a place in the page."""
     parsed = URL(url)
+    while target := _target(parsed):
+        parsed = URL(target)
     kept = [pair for pair in parsed.search[1:].split("&") if pair and not _TRACKING.match(pair)]
     query = "?" + "&".join(kept) if kept else ""
     # In a single-page application the fragment chooses the page.
@@ -37,12 +73,16 @@ def clean(url: str) -> str:
 
 
 def key(url: str) -> str:
-    """The canonical form of an absolute address: equal for all spellings of one page."""
-    parsed = URL(clean(url))
-    query = "&".join(sorted(parsed.search[1:].split("&")))
-    page = f"{_without_www(parsed.host)}{parsed.pathname.rstrip('/')}"
-    spelled = f"{page}?{query}{parsed.hash}" if query else page + parsed.hash
-    return _ESCAPE.sub(_normal_escape, spelled)
+    """The canonical form of an absolute address: equal for all spellings of one page.
+
+    AMP and mobile variants are undone here and not in `clean`: the result may not be fetchable.
+    """
+    return _key(URL(clean(url)), loose=False)
+
+
+def loose_key(url: str) -> str:
+    """Equal for addresses that are probably one page. Their content has to confirm it."""
+    return _key(URL(clean(url)), loose=True)
 
 
 def part_key(url: str) -> str:
@@ -58,6 +98,37 @@ def site(url: str) -> str:
 def is_front_page(url: str) -> bool:
     parts = urlsplit(clean(url))
     return parts.path == "/" and not parts.query and not parts.fragment
+
+
+def _target(wrapper: URL) -> str | None:
+    """The web address that a redirector or an AMP cache stands for."""
+    page = _without_www(wrapper.host) + wrapper.pathname
+    if cached := _AMP_CACHE.fullmatch(page):
+        return absolute(f"{'https' if cached[1] else 'http'}://{cached[2]}{wrapper.search}")
+    if not _REDIRECTOR.fullmatch(page):
+        return None
+    names = next(names for pattern, names in _REDIRECTORS.items() if re.fullmatch(pattern, page))
+    # Not parse_qs, which would turn a plus sign in the target into a space.
+    pairs = (pair.partition("=") for pair in wrapper.search[1:].split("&"))
+    targets = (absolute(unquote(value)) for name, _, value in pairs if name in names)
+    return next(filter(None, targets), None)
+
+
+def _key(parsed: URL, *, loose: bool) -> str:
+    host = _without_www(parsed.host)
+    path, query, route = (
+        _ESCAPE.sub(_normal_escape, part) for part in (parsed.pathname, parsed.search, parsed.hash)
+    )
+    path = path.partition(";jsessionid=")[0].rstrip("/")
+    pairs = [pair for pair in query[1:].split("&") if not _VARIANT_PARAMETER.fullmatch(pair)]
+    if path:
+        host = _M_HOST.sub(r"\1", host)
+    if loose or _STORY.search(path):
+        host, path = _VARIANT_HOST.sub("", host), _VARIANT_PATH.sub("", path)
+    if loose:
+        pairs = [pair for pair in pairs if not _DOUBTFUL_PARAMETER.fullmatch(pair)]
+    query = "&".join(sorted(pairs))
+    return f"{host}{path}?{query}{route}" if query else f"{host}{path}{route}"
 
 
 def _without_www(host: str) -> str:
