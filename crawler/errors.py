@@ -15,6 +15,14 @@ class SourceError(CrawlError):
     """A source answered, but not with results."""
 
 
+class RefusedQueryError(SourceError):
+    """A source can't take this query. It may well take others."""
+
+
+class QuotaError(SourceError):
+    """A source takes no more searches for now."""
+
+
 class ReadError(CrawlError):
     """A page, file or record that yields no document."""
 
@@ -26,11 +34,17 @@ class Failure(StrEnum):
     ROBOTS = "robots"
     NETWORK = "network"
     CERTIFICATE = "certificate"
+    SILENCE = "silence"
     TIMEOUT = "timeout"
     BUSY = "busy"
     STATUS = "status"
     REDIRECTS = "redirects"
     BODY = "body"
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the same request may well succeed on another day."""
+        return self in (Failure.NETWORK, Failure.SILENCE, Failure.TIMEOUT, Failure.BUSY)
 
 
 class FetchError(CrawlError):

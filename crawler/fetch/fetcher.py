@@ -1,6 +1,7 @@
 """The three kinds of request that the crawler makes: for a page, a feed and an API."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -11,25 +12,36 @@ from ada_url import URL
 
 from crawler import urls
 from crawler.errors import Failure, FetchError
-from crawler.fetch.connections import Connections
+from crawler.fetch.connections import Connections, Request
 from crawler.fetch.guard import Network
 from crawler.fetch.pace import MAX_WAIT_SECONDS, Pace
-from crawler.fetch.reply import Reply
+from crawler.fetch.reply import Reply, Validators
 from crawler.fetch.robots import Robots
 
 MAX_REDIRECTS = 10
-REQUEST_SECONDS = 30
+PAGE_SECONDS = 10
+# arXiv can think for 15 s before it answers.
+API_SECONDS = 20
 RETRY_SECONDS = (0.5, 1.5)
+# A refusal that took this long is not tried again in the same run.
+RETRY_WITHIN_SECONDS = 5
+
+_Get = Callable[[str, Validators], Awaitable[Reply]]
 
 
 class Fetcher:
     """Makes requests politely. It keeps each site's pace and robots.txt for as long as it lives."""
 
     def __init__(
-        self, networks: Sequence[Network], host_delay: float, timeout: float = REQUEST_SECONDS
+        self,
+        networks: Sequence[Network],
+        host_delay: float,
+        timeout: float | None = None,
+        contact: str | None = None,
     ) -> None:
-        self._connections = Connections(networks, timeout)
+        self._connections = Connections(networks, contact)
         self._host_delay = host_delay
+        self._page_seconds, self._api_seconds = timeout or PAGE_SECONDS, timeout or API_SECONDS
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
         self._robots: dict[str, asyncio.Task[Robots]] = {}
 
@@ -39,65 +51,82 @@ class Fetcher:
     async def __aexit__(self, *exception: object) -> None:
         await self._connections.close()
 
-    async def page(self, url: str) -> Reply:
-        """A page, if robots.txt allows each address on the way to it."""
-        reply = await _follow(url, self._get_if_allowed)
-        reply.require_success()
-        return reply
+    async def page(self, url: str, validators: Validators | None = None) -> Reply:
+        """A page, if robots.txt allows each address on the way to it.
 
-    async def feed(self, url: str) -> Reply:
-        """A feed. Subscribing is not crawling, so robots.txt does not apply."""
-        reply = await _follow(url, self._get)
-        reply.require_success()
-        return reply
+        Given the validators of an earlier reply, this one may say only that it is unchanged.
+        """
+        return await _content(url, self._get_if_allowed, validators or {})
 
-    async def api(self, url: str, params: Mapping[str, str | int], delay: float = 0) -> Reply:
+    async def feed(self, url: str, validators: Validators | None = None) -> Reply:
+        """The same for a feed. Subscribing is not crawling, so robots.txt does not apply."""
+        return await _content(url, self._get, validators or {})
+
+    async def api(
+        self,
+        url: str,
+        params: Mapping[str, str | int],
+        delay: float = 0,
+        *,
+        headers: Mapping[str, str] | None = None,
+        json: object = None,
+    ) -> Reply:
         """The reply, of any status, from an endpoint that is built in or set by the operator.
 
-        It may be on a private network, so no redirect is followed.
+        It may be on a private network, and the headers may hold a key, so no redirect is followed.
         """
-        return await self._get(f"{url}?{urlencode(params)}", delay, trusted=True)
+        address = f"{url}?{urlencode(params)}" if params else url
+        request = Request(address, self._api_seconds, headers or {}, json, trusted=True)
+        return await self._send(request, delay)
 
-    async def _get_if_allowed(self, url: str) -> Reply:
+    async def _get_if_allowed(self, url: str, validators: Validators) -> Reply:
         origin = URL(url).origin
         if origin not in self._robots:
             self._robots[origin] = asyncio.create_task(self._get_robots(origin))
         robots = await self._robots[origin]
         robots.require_allowed(url)
-        return await self._get(url, robots.delay)
+        return await self._get(url, validators, robots.delay)
 
     async def _get_robots(self, origin: str) -> Robots:
         try:
-            return Robots(await _follow(f"{origin}/robots.txt", self._get))
+            return Robots(await _follow(f"{origin}/robots.txt", self._get, {}))
         except FetchError as error:
             return Robots(error)
 
-    async def _get(self, url: str, delay: float = 0, *, trusted: bool = False) -> Reply:
-        """One address, tried again after a dropped connection or a busy server."""
-        for pause in RETRY_SECONDS:
-            try:
-                reply = await self._get_in_turn(url, delay, trusted)
-            except FetchError as error:
-                if error.kind is not Failure.NETWORK:
-                    raise
-            else:
-                if not reply.is_busy or reply.retry_after(datetime.now(UTC)) > MAX_WAIT_SECONDS:
-                    return reply
-            await asyncio.sleep(pause)
-        return await self._get_in_turn(url, delay, trusted)
+    async def _get(self, url: str, validators: Validators, delay: float = 0) -> Reply:
+        return await self._send(Request(url, self._page_seconds, validators), delay)
 
-    async def _get_in_turn(self, url: str, delay: float, trusted: bool) -> Reply:
-        pace = self._paces[urls.site(url)]
-        async with pace.turn(max(delay, self._host_delay)):
-            reply = await self._connections.get(url, trusted=trusted)
-            if reply.is_busy:
-                pace.hold(reply.retry_after(datetime.now(UTC)))
-            return reply
+    async def _send(self, request: Request, delay: float) -> Reply:
+        """One request, tried again after a dropped connection or a busy server."""
+        pace = self._paces[urls.site(request.url)]
+        pauses = list(RETRY_SECONDS)
+        while True:
+            async with pace.turn(max(delay, self._host_delay)):
+                given_up_at = time.monotonic() + RETRY_WITHIN_SECONDS
+                try:
+                    reply = await self._connections.send(request)
+                except FetchError as error:
+                    if error.kind is not Failure.NETWORK or not pauses:
+                        raise
+                else:
+                    if not reply.is_busy:
+                        return reply
+                    pace.hold(wait := reply.retry_after(datetime.now(UTC)))
+                    if wait > MAX_WAIT_SECONDS or not pauses or time.monotonic() > given_up_at:
+                        return reply
+            await asyncio.sleep(pauses.pop(0))
 
 
-async def _follow(url: str, get: Callable[[str], Awaitable[Reply]]) -> Reply:
+async def _content(url: str, get: _Get, validators: Validators) -> Reply:
+    reply = await _follow(url, get, validators)
+    if not (validators and reply.is_unchanged):
+        reply.require_success()
+    return reply
+
+
+async def _follow(url: str, get: _Get, validators: Validators) -> Reply:
     for _ in range(MAX_REDIRECTS + 1):
-        reply = await get(url)
+        reply = await get(url, validators)
         if reply.redirect is None:
             return reply
         target = urls.absolute(reply.redirect, url)

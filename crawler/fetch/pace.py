@@ -7,7 +7,9 @@ from contextlib import asynccontextmanager
 
 from crawler.errors import Failure, FetchError
 
-MAX_WAIT_SECONDS = 60
+MAX_WAIT_SECONDS = 10
+# Each silence costs a time-out, so after so many in a row a site is not asked again for a while.
+MAX_SILENCES, REST_SECONDS = 3, 600
 
 
 class Pace:
@@ -17,15 +19,23 @@ class Pace:
         self._lock = asyncio.Lock()
         self._last = float("-inf")
         self._closed_until = float("-inf")
+        self._silences = 0
 
     @asynccontextmanager
     async def turn(self, delay: float) -> AsyncIterator[None]:
         async with self._lock:
-            if self._closed_until - time.monotonic() > MAX_WAIT_SECONDS:
+            now = time.monotonic()
+            if self._closed_until - now > MAX_WAIT_SECONDS:
                 raise FetchError(Failure.BUSY, "the server asked to be left alone for a while")
-            await asyncio.sleep(max(self._last + delay, self._closed_until) - time.monotonic())
+            if self._silences >= MAX_SILENCES and now - self._last < REST_SECONDS:
+                raise FetchError(Failure.SILENCE, "the server has stopped answering")
+            await asyncio.sleep(max(self._last + delay, self._closed_until) - now)
             try:
                 yield
+                self._silences = 0
+            except FetchError as error:
+                self._silences += error.kind is Failure.SILENCE
+                raise
             finally:
                 self._last = time.monotonic()
 

@@ -78,6 +78,12 @@ def test_a_missing_page_is_not_asked_for_twice(site):
     assert site.paths.count("/gone") == 1
 
 
+def test_a_site_that_stops_answering_is_given_up(site):
+    urls = [site.add(f"/{n}", lambda request: time.sleep(1)) for n in range(10)]
+    assert fetch(*urls, timeout=0.2) == [Failure.SILENCE] * 10
+    assert site.paths == ["/robots.txt", "/0", "/1", "/2"]
+
+
 def test_compressed_pages_are_inflated(site):
     assert fetch(site.add("/a", _gzipped(b"text"))) == [b"text"]
 
@@ -99,10 +105,11 @@ def _drip():
         (lambda: Answer(repeat(bytes(65536))), 30, Failure.BODY),
         (lambda: Answer(b"plain", headers={"Content-Encoding": "gzip"}), 30, Failure.BODY),
         (lambda: Answer(_drip()), 1, Failure.TIMEOUT),
+        (lambda: Answer(_drip()), 3600, Failure.TIMEOUT),
         (lambda: redirect("/a"), 30, Failure.REDIRECTS),
         (lambda: redirect("ftp://127.0.0.1/a"), 30, Failure.ADDRESS),
     ],
-    ids=["bomb", "endless", "broken gzip", "dripping", "loop", "other scheme"],
+    ids=["bomb", "endless", "broken gzip", "too long", "dripping", "loop", "other scheme"],
 )
 def test_limits_end_a_bad_reply(site, answer, timeout, failure):
     assert fetch(site.add("/a", answer()), timeout=timeout) == [failure]
