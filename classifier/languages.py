@@ -23,19 +23,25 @@ class Languages:
         self.known = [votes.most_common(1)[0][0]]
         """The examples' languages, the commonest first."""
         for ranking in rankings:
-            if (language := self._choose(ranking)) not in self.known:
+            if (language := _choose(ranking, self.known)) not in self.known:
                 self.known.append(language)
 
     def of(self, text: Text) -> str:
         if (sample := _sample(text)) not in self._chosen:
-            self._chosen[sample] = self._choose(_ranking(text))
+            self._chosen[sample] = _choose(_ranking(text), self.known)
         return self._chosen[sample]
 
-    def _choose(self, ranking: dict[str, float]) -> str:
-        best, familiar = next(iter(ranking)), max(self.known, key=ranking.__getitem__)
-        # zxx is no language at all, such as a table of numbers.
-        clear = best != "zxx" and ranking[best] - ranking[familiar] > _CLEAR_LEAD
-        return best if clear else familiar
+
+def is_foreign(text: Text, languages: Sequence[str]) -> bool:
+    """Whether a text is clearly in none of these languages."""
+    return _choose(_ranking(text), languages) not in languages
+
+
+def _choose(ranking: dict[str, float], known: Sequence[str]) -> str:
+    best, familiar = next(iter(ranking)), max(known, key=ranking.__getitem__)
+    # zxx is no language at all, such as a table of numbers.
+    clear = best != "zxx" and ranking[best] - ranking[familiar] > _CLEAR_LEAD
+    return best if clear else familiar
 
 
 def _ranking(text: Text) -> dict[str, float]:

@@ -1,12 +1,15 @@
 """A query applied here, to text that no search engine has matched."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import Stemmer
 
 from crawler import text, urls
-from crawler.query import AllOf, AnyOf, Query, Site, Term
+from crawler.query import AllOf, AnyOf, Query, Site, Term, leaves
+
+_CYRILLIC = re.compile("[а-я]")
 
 
 @dataclass
@@ -15,14 +18,18 @@ class Content:
 
     text: str
     url: str | None
+    language: str | None = None
 
     def fits(self, query: Query) -> bool:
-        """Case, and English and Russian inflections, don't count."""
+        """Case doesn't count, nor inflections: English, Russian, and those of its language."""
         match query:
             case Term(words, prefix=True):
                 return _spaced(text.words(words)).rstrip() in self._as_written
             case Term(words):
-                return _as_stems(words) in self._stemmed
+                wanted = text.words(words)
+                return any(
+                    _spaced(stemmer.stemWords(wanted)) in stems for stemmer, stems in self._stemmed
+                )
             case Site(domain):
                 return self.url is not None and f".{urls.site(self.url)}".endswith(f".{domain}")
             case AnyOf(options):
@@ -30,19 +37,44 @@ class Content:
             case AllOf(required, excluded):
                 return all(map(self.fits, required)) and not any(map(self.fits, excluded))
 
+    def allows(self, query: Query) -> bool:
+        """Whether it keeps to the query's sites and exclusions, taking its words on trust."""
+        match query:
+            case Term():
+                return True
+            case Site():
+                return self.fits(query)
+            case AnyOf(options):
+                return any(map(self.allows, options))
+            case AllOf(required, excluded):
+                # Where in a record a word stands, only its source can tell.
+                plain = [part for part in excluded if not _has_fields(part)]
+                return all(map(self.allows, required)) and not any(map(self.fits, plain))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return text.words(self.text)
+
     @cached_property
     def _as_written(self) -> str:
-        return _spaced(text.words(self.text))
+        return _spaced(self._words)
 
     @cached_property
-    def _stemmed(self) -> str:
-        return _as_stems(self.text)
+    def _stemmed(self) -> list[tuple[Stemmer.Stemmer, str]]:
+        languages = ["en", "ru" if _CYRILLIC.search(self.text) else None, self.language]
+        stemmers = filter(None, map(_stemmer, filter(None, dict.fromkeys(languages))))
+        return [(stemmer, _spaced(stemmer.stemWords(self._words))) for stemmer in stemmers]
 
 
-def _as_stems(words: str) -> str:
-    # Neither stemmer touches the other's alphabet.
-    stems = Stemmer.Stemmer("english").stemWords(text.words(words))
-    return _spaced(stems if words.isascii() else Stemmer.Stemmer("russian").stemWords(stems))
+def _stemmer(language: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer(language)
+    except KeyError:
+        return None
+
+
+def _has_fields(query: Query) -> bool:
+    return any(isinstance(leaf, Term) and leaf.field for leaf in leaves(query, excluded=True))
 
 
 def _spaced(words: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The scheduler's work: at each tick, run whatever is due."""
+"""The scheduler's work: at each tick, run whatever is due and poll the feeds."""
 
 import asyncio
 import logging
@@ -6,8 +6,9 @@ import threading
 
 from nightsift.digest.outbox import RETRY_AFTER
 from nightsift.installation import Installation
-from nightsift.night import Night, run_night
+from nightsift.night import Night, poll_feeds, run_night
 from nightsift.reports import funnel, outcome
+from nightsift.run.feeds import POLL_EVERY
 from nightsift.run.progress import silent
 from storage import outbox, topics
 from storage.errors import StorageError
@@ -22,8 +23,7 @@ class Daemon:
 
     def tick(self) -> None:
         try:
-            if night := asyncio.run(self._until_stopped()):
-                _report(night)
+            asyncio.run(self._until_stopped())
         except StorageError as error:
             _log.error("%s", error)
 
@@ -31,18 +31,24 @@ class Daemon:
         """Break off the night in progress. Its topics stay due, and resume at the next start."""
         self._stopping.set()
 
-    async def _until_stopped(self) -> Night | None:
-        now = self._installation.clock()
-        with self._installation.database.read() as session:
-            due = topics.due(session, now)
-            if not due and not outbox.waiting(session, now - RETRY_AFTER):
-                return None
-        night = asyncio.create_task(run_night(self._installation, due, silent, patient=True))
-        while not night.done():
+    async def _until_stopped(self) -> None:
+        work = asyncio.create_task(self._work())
+        while not work.done():
             if self._stopping.is_set():
-                return None
-            await asyncio.wait([night], timeout=0.2)
-        return night.result()
+                return
+            await asyncio.wait([work], timeout=0.2)
+        work.result()
+
+    async def _work(self) -> None:
+        installation, now = self._installation, self._installation.clock()
+        with installation.database.read() as session:
+            due, unsent = topics.due(session, now), outbox.waiting(session, now - RETRY_AFTER)
+        if due or unsent:
+            _report(await run_night(installation, due, silent, patient=True))
+        with installation.database.read() as session:
+            unpolled = topics.to_poll(session, now - POLL_EVERY)
+        if unpolled:
+            await poll_feeds(installation, unpolled)
 
 
 def _report(night: Night) -> None:

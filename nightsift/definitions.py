@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from classifier.texts import Strictness
 from crawler import query, text, urls
 from crawler.errors import QueryError
+from crawler.languages import LANGUAGES, find_language
 from nightsift.errors import UsageError
 from nightsift.rules import Rule
-from nightsift.sources import why_missing
+from nightsift.sources import Group, why_missing
 
 _LISTED = re.compile(r'(?:["“„«][^"”“»]*["”“»]|\([^()]*\)|[^,;，；、])+')
 _SYNTAX = re.compile(r'["“”„«»():]|(^| )(-\S|(AND|OR|NOT|\|) )')
@@ -28,6 +29,7 @@ class Definition:
     schedule: str
     strictness: Strictness = Strictness.BALANCED
     rules: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    languages: Sequence[str] = ()
 
 
 def checked(given: Definition, available: Collection[str]) -> Definition:
@@ -42,15 +44,15 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
     rules = {str(rule): _rules(rule, given.rules.get(rule, ())) for rule in Rule}
     if sum(map(len, rules.values())) > MAX_RULES:
         raise UsageError(f"A topic takes {MAX_RULES} rules; join some with OR.")
-    names = (part for names in given.sources for part in names.split(","))
     return Definition(
         name=name,
         queries=_distinct(map(_query, given.queries)),
-        sources=_distinct(_source(name, available) for name in names),
+        sources=_distinct(_source(name, available) for name in _split(given.sources)),
         feeds=_distinct(map(_feed, given.feeds)),
         schedule=text.line(given.schedule),
         strictness=given.strictness,
         rules=rules,
+        languages=_distinct(map(_language, _split(given.languages))),
     )
 
 
@@ -77,10 +79,21 @@ def _rules(rule: Rule, typed: Sequence[str]) -> list[str]:
 
 
 def _source(typed: str, available: Collection[str]) -> str:
-    name = typed.strip().lower()
-    if name not in available:
-        raise UsageError(f"Source {name!r}: {why_missing(name)}.")
+    name = re.sub(r"[\s_-]", "", typed.lower())
+    if name not in [*available, *Group]:
+        raise UsageError(f"Source {typed!r}: {why_missing(name, available)}.")
     return name
+
+
+def _language(typed: str) -> str:
+    language = find_language(typed)
+    if language is None:
+        raise UsageError(f"The language {typed!r} is unknown; choose from {', '.join(LANGUAGES)}.")
+    return language.code
+
+
+def _split(typed: Iterable[str]) -> list[str]:
+    return [part.strip() for listed in typed for part in listed.split(",") if part.strip()]
 
 
 def _feed(typed: str) -> str:

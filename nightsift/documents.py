@@ -1,11 +1,12 @@
-"""A document in each package's terms."""
+"""A document, and what it must match, in each package's terms."""
 
 from datetime import datetime
 
 from classifier.texts import Text
 from crawler import documents
 from crawler.matching import Content
-from storage.tables import Document
+from crawler.query import AnyOf, Query, parse
+from storage.tables import Document, Topic
 
 
 def to_row(
@@ -39,4 +40,9 @@ def to_text(document: Document) -> Text:
 
 
 def to_content(document: Document) -> Content:
-    return Content(f"{document.title}\n{document.text}", document.url)
+    return Content(f"{document.title}\n{document.text}", document.url, document.language)
+
+
+def any_query(topic: Topic) -> Query | None:
+    """What a document must match where no source has matched it; None takes everything."""
+    return AnyOf(tuple(map(parse, topic.queries))) if topic.queries else None

@@ -1,5 +1,6 @@
 """The operator's settings: environment variables, over the same keys in `nightsift.toml`."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from email.utils import parseaddr
@@ -25,6 +26,10 @@ class Settings(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=Tru
     mail_from: str | None = None
     base_url: str | None = None
     searxng_url: str | None = None
+    openalex_key: SecretStr | None = None
+    tavily_key: SecretStr | None = None
+    brave_key: SecretStr | None = None
+    contact: str | None = None
     allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
     host_delay: float = Field(default=1, ge=0, le=3600)
     max_results: int = Field(default=200, ge=1, le=1_000_000)
@@ -53,6 +58,20 @@ class Settings(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=Tru
     @classmethod
     def _web_address(cls, value: str) -> str:
         return _address(value, ("http", "https"), "https://host:8080")
+
+    @field_validator("openalex_key", "tavily_key", "brave_key", mode="before")
+    @classmethod
+    def _key(cls, value: object) -> str:
+        if not re.fullmatch(r"[!-~]+", key := str(value).strip()):
+            raise ValueError("paste the key alone, with no spaces in it")
+        return key
+
+    @field_validator("contact")
+    @classmethod
+    def _contact(cls, value: str) -> str:
+        if not re.fullmatch(r"[\w.+-]+@[\w.-]+", value.strip(), re.ASCII):
+            raise ValueError("write it as name@example.org")
+        return value.strip()
 
     @field_validator("smtp_url")
     @classmethod

@@ -1,32 +1,97 @@
-"""The sources that a topic can name."""
+"""The sources that a topic can name, and which of them it searches."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 
 from crawler.sources.arxiv import Arxiv
+from crawler.sources.bing_news import BingNews
+from crawler.sources.brave import Brave
+from crawler.sources.crossref import Crossref
+from crawler.sources.europe_pmc import EuropePmc
+from crawler.sources.gdelt import Gdelt
+from crawler.sources.hacker_news import HackerNews
+from crawler.sources.openalex import OpenAlex
+from crawler.sources.pubmed import Pubmed
 from crawler.sources.search import Source
 from crawler.sources.searxng import Searxng
+from crawler.sources.tavily import Tavily
 from nightsift.settings import Settings
 
-# How to make each source, and what to do where it is not set up.
-_SOURCES: dict[str, tuple[Callable[[Settings], Source | None], str]] = {
-    "searxng": (
-        lambda settings: Searxng(settings.searxng_url) if settings.searxng_url else None,
-        "set NIGHTSIFT_SEARXNG_URL to your instance's address",
-    ),
-    "arxiv": (lambda settings: Arxiv(), ""),
+
+class Group(StrEnum):
+    PAPERS = "papers"
+    WEB = "web"
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A source that is ready to be searched."""
+
+    source: Source
+    group: Group | None = None
+    """One with no group is searched only by topics that name it."""
+    best_effort: bool = False
+    """It fails on many nights, and nothing can be done about that."""
+    daily_pages: int | None = None
+
+
+Offers = Mapping[str, Offer]
+
+_SETUP = {
+    "searxng": "set NIGHTSIFT_SEARXNG_URL to your instance's address",
+    "brave": "set NIGHTSIFT_BRAVE_KEY",
 }
+_TERMS = {
+    "bingnews": "Bing News allows its feed for personal, non-commercial use only.",
+    "brave": "Of Brave's results only the addresses are kept; check that your plan allows that.",
+}
+_WHOLE_WEB = ("searxng", "brave", "tavily", "gdelt", "bingnews")
+_NO_DEPENDABLE_WEB = (
+    "This topic has no dependable web source: the keyless ones often refuse to search. For one, "
+    "set NIGHTSIFT_SEARXNG_URL to your own instance, or get a free NIGHTSIFT_TAVILY_KEY."
+)
 
 
-def available_sources(settings: Settings) -> dict[str, Source]:
-    return {name: source for name, (make, _) in _SOURCES.items() if (source := make(settings))}
+def available_sources(settings: Settings) -> Offers:
+    openalex, tavily, brave = (
+        key.get_secret_value() if key else None
+        for key in (settings.openalex_key, settings.tavily_key, settings.brave_key)
+    )
+    offers = {
+        "arxiv": Offer(Arxiv(), Group.PAPERS),
+        "europepmc": Offer(EuropePmc(), Group.PAPERS),
+        "openalex": Offer(OpenAlex(openalex), Group.PAPERS, daily_pages=1000 if openalex else 100),
+        "pubmed": Offer(Pubmed(settings.contact)),
+        "crossref": Offer(Crossref(settings.contact)),
+        "searxng": settings.searxng_url and Offer(Searxng(settings.searxng_url), Group.WEB),
+        "brave": brave and Offer(Brave(brave), Group.WEB),
+        "tavily": Offer(Tavily(tavily), Group.WEB, best_effort=not tavily),
+        "hackernews": Offer(HackerNews(), Group.WEB),
+        "gdelt": Offer(Gdelt(), Group.WEB, best_effort=True),
+        "bingnews": Offer(BingNews()),
+    }
+    return {name: offer for name, offer in offers.items() if isinstance(offer, Offer)}
 
 
-def source_names(named: list[str], feeds: list[str], available: Mapping[str, Source]) -> list[str]:
-    """The sources that a topic searches: all there are, if it names neither source nor feed."""
-    return named if named or feeds else list(available)
+def source_names(named: Sequence[str], feeds: Sequence[str], offers: Offers) -> list[str]:
+    """The sources that a topic searches: those of both groups, if it names no source or feed."""
+    names = []
+    for name in named if named or feeds else list(Group):
+        names += [member for member, offer in offers.items() if offer.group == name] or [name]
+    return list(dict.fromkeys(names))
 
 
-def why_missing(name: str) -> str:
-    if name not in _SOURCES:
-        return f"there is no such source; choose from {', '.join(_SOURCES)}"
-    return f"it is not set up; {_SOURCES[name][1]}"
+def cautions(named: Sequence[str], feeds: Sequence[str], settings: Settings) -> list[str]:
+    """What a user should know about the sources that a topic searches."""
+    offers = available_sources(settings)
+    names = [name for name in source_names(named, feeds, offers) if name in offers]
+    web = [offers[name] for name in names if name in _WHOLE_WEB]
+    weak = [_NO_DEPENDABLE_WEB] if web and all(offer.best_effort for offer in web) else []
+    return weak + [_TERMS[name] for name in names if name in _TERMS]
+
+
+def why_missing(name: str, available: Collection[str]) -> str:
+    if name in _SETUP:
+        return f"it is not set up; {_SETUP[name]}"
+    return f"there is no such source; choose from {', '.join([*Group, *available])}"

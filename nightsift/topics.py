@@ -41,12 +41,13 @@ def redefine(session: Session, topic: Topic, definition: "Definition", now: date
             raise UsageError(str(error)) from error
         topic.schedule, topic.due_at = definition.schedule, topic.due_at and due_at
     rules = {str(rule): list(typed) for rule, typed in definition.rules.items()}
-    criteria = (definition.queries, definition.strictness, rules)
-    if topic.id and criteria != (topic.queries, topic.strictness, topic.rules):
+    languages = list(definition.languages)
+    criteria = (definition.queries, definition.strictness, rules, languages)
+    if topic.id and criteria != (topic.queries, topic.strictness, topic.rules, topic.languages):
         judge_again(session, topic, now)
     topic.strictness, topic.rules = str(definition.strictness), rules
     topic.name, topic.queries = definition.name, definition.queries
-    topic.sources, topic.feeds = definition.sources, definition.feeds
+    topic.sources, topic.feeds, topic.languages = definition.sources, definition.feeds, languages
 
 
 def judge_again(session: Session, topic: Topic, now: datetime) -> None:

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from storage.database import chunks
 from storage.tables import Candidate, Verdict
+
+_IN_ORDER = (Candidate.run_id, Candidate.rank, Candidate.key)
 
 
 def known(session: Session, topic_id: int, keys: Collection[str]) -> set[str]:
@@ -19,23 +22,28 @@ def known(session: Session, topic_id: int, keys: Collection[str]) -> set[str]:
     }
 
 
-def to_read(session: Session, topic_id: int) -> Sequence[Candidate]:
-    query = select(Candidate).filter_by(topic_id=topic_id, verdict_id=None, document_id=None)
-    return session.scalars(query.order_by(Candidate.id)).all()
+def unread(session: Session, topic_id: int, keys: Sequence[str]) -> dict[str, Candidate]:
+    """Those with these keys that have no document yet."""
+    query = select(Candidate).filter_by(topic_id=topic_id, document_id=None)
+    return {
+        one.key: one
+        for chunk in chunks(keys)
+        for one in session.scalars(query.where(Candidate.key.in_(chunk)))
+    }
 
 
-def set_documents(session: Session, document_ids: dict[int, int]) -> None:
-    """Give candidates their documents, both by id."""
-    rows = [{"id": key, "document_id": value} for key, value in document_ids.items()]
-    if rows:
-        session.execute(update(Candidate), rows)
+def to_read(session: Session, topic_id: int, now: datetime) -> list[Candidate]:
+    """The new candidates, and those whose fetch is due to be tried again."""
+    query = select(Candidate).filter_by(topic_id=topic_id).order_by(Candidate.id)
+    new = query.filter_by(verdict_id=None, document_id=None).where(Candidate.run_id.is_not(None))
+    return [*session.scalars(new), *session.scalars(query.where(Candidate.retry_at < now))]
 
 
 def to_merge(session: Session, topic_id: int, limit: int) -> Sequence[Candidate]:
-    """The next candidates that are read but in no group yet, in the order they were found."""
+    """The next candidates that are read but in no group yet, the best placed first."""
     query = select(Candidate).filter_by(topic_id=topic_id, verdict_id=None)
-    query = query.where(Candidate.document_id.is_not(None)).order_by(Candidate.id)
-    return session.scalars(query.limit(limit)).all()
+    query = query.where(Candidate.document_id.is_not(None))
+    return session.scalars(query.order_by(*_IN_ORDER).limit(limit)).all()
 
 
 def copies_to_judge(session: Session, topic_id: int) -> Sequence[tuple[Candidate, Verdict]]:
@@ -49,7 +57,7 @@ def copies_to_judge(session: Session, topic_id: int) -> Sequence[tuple[Candidate
 def addresses(session: Session, verdict_ids: Sequence[int]) -> dict[int, list[str]]:
     """Where the topic found each group's documents."""
     found = defaultdict(list)
-    query = select(Candidate.verdict_id, Candidate.url).order_by(Candidate.id)
+    query = select(Candidate.verdict_id, Candidate.url).order_by(*_IN_ORDER)
     for chunk in chunks(verdict_ids):
         for row in session.execute(query.where(Candidate.verdict_id.in_(chunk))):
             found[row.verdict_id].append(row.url)

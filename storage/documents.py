@@ -1,7 +1,6 @@
 """Queries on documents."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
@@ -9,9 +8,9 @@ from sqlalchemy.orm import Session
 from storage.tables import Candidate, Document, Verdict
 
 
-def shared(session: Session, keys: Sequence[str], since: datetime) -> dict[str | None, Document]:
-    """The newest version of each of these pages that any topic has fetched since then."""
-    query = select(Document).where(Document.shared_key.in_(keys), Document.stored_at >= since)
+def shared(session: Session, keys: Sequence[str]) -> dict[str | None, Document]:
+    """The newest version of each of these pages that any topic has fetched."""
+    query = select(Document).where(Document.shared_key.in_(keys))
     return {page.shared_key: page for page in session.scalars(query.order_by(Document.id))}
 
 

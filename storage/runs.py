@@ -16,6 +16,8 @@ def start(session: Session, topic_id: int, now: datetime) -> Run:
         run = Run(topic_id=topic_id, started_at=now)
         session.add(run)
         session.flush()
+    polled = (Candidate.topic_id == topic_id) & Candidate.run_id.is_(None)
+    session.execute(update(Candidate).where(polled).values(run_id=run.id))
     return run
 
 

@@ -47,6 +47,15 @@ class Delivery(StrEnum):
     """The user brought or rated the document before any digest had it."""
 
 
+class Health(StrEnum):
+    """How a source did in a run."""
+
+    ANSWERED = "answered"
+    FAILED = "failed"
+    SPOTTY = "spotty"
+    """It failed, as it is known to, and the topic does not depend on it."""
+
+
 class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={
@@ -60,6 +69,7 @@ class Base(DeclarativeBase):
         str: Text,
         datetime: UtcDateTime,
         list[str]: JSON,
+        dict[str, str]: JSON,
         dict[str, list[str]]: JSON,
         Delivery: Enum(Delivery, native_enum=False, length=16),
     }
@@ -94,11 +104,13 @@ class Topic(Base):
     sources: Mapped[list[str]]
     """With no feeds either, an empty list means whichever sources are available at each run."""
     feeds: Mapped[list[str]]
+    languages: Mapped[list[str]] = mapped_column(default=list)
     schedule: Mapped[str]
     due_at: Mapped[datetime | None] = mapped_column(index=True)
     """None while the topic is paused."""
     strictness: Mapped[str] = mapped_column(default="balanced")
     rules: Mapped[dict[str, list[str]]] = mapped_column(default=dict)
+    polled_at: Mapped[datetime | None]
     told_at: Mapped[datetime | None]
     """When a digest last showed any of its documents."""
 
@@ -106,13 +118,36 @@ class Topic(Base):
 
 
 class Watermark(Base):
-    """When one query to one source last came back complete."""
+    """How far one query to one source has got."""
 
     __tablename__ = "watermarks"
 
     topic_id: Mapped[int] = mapped_column(_part_of("topics"), primary_key=True)
     search: Mapped[str] = mapped_column(primary_key=True)
-    at: Mapped[datetime]
+    since: Mapped[datetime]
+    """Whatever the source had before this is stored."""
+    asked_at: Mapped[datetime | None]
+
+
+class Poll(Base):
+    """What a feed held when a topic last read it."""
+
+    __tablename__ = "polls"
+
+    topic_id: Mapped[int] = mapped_column(_part_of("topics"), primary_key=True)
+    feed: Mapped[str] = mapped_column(primary_key=True)
+    validators: Mapped[dict[str, str]]
+    keys: Mapped[list[str]]
+
+
+class Quota(Base):
+    """The pages that a source with a daily quota has served on the last day it was asked."""
+
+    __tablename__ = "quotas"
+
+    source: Mapped[str] = mapped_column(primary_key=True)
+    day: Mapped[date]
+    pages: Mapped[int]
 
 
 class Run(Base):
@@ -130,6 +165,8 @@ class Run(Base):
     relevant: Mapped[int] = mapped_column(default=0)
     errors: Mapped[list[str]] = mapped_column(default=list)
     notes: Mapped[list[str]] = mapped_column(default=list)
+    health: Mapped[dict[str, str]] = mapped_column(default=dict)
+    """For each source and feed."""
     reported: Mapped[bool] = mapped_column(default=False)
     """A digest has covered it."""
 
@@ -155,7 +192,9 @@ class Document(Base):
     links: Mapped[list[str]] = mapped_column(default=list, deferred=True)
     unread: Mapped[str | None]
     """Why the page could not be read, where the text is only a source's snippet."""
+    validators: Mapped[dict[str, str]] = mapped_column(default=dict)
     stored_at: Mapped[datetime]
+    """Of a shared page, when its site last said that this is its text."""
 
 
 class Embedding(Base):
@@ -228,12 +267,16 @@ class Candidate(Base):
     __table_args__ = (
         UniqueConstraint("topic_id", "key"),
         Index(None, "verdict_id", "topic_id"),
+        Index(None, "topic_id", "retry_at"),
         _UNIQUE_IDS,
     )
 
     id: Mapped[Id]
     topic_id: Mapped[int] = mapped_column(_part_of("topics"))
-    run_id: Mapped[int] = mapped_column(_part_of("runs"), index=True)
+    run_id: Mapped[int | None] = mapped_column(_part_of("runs"), index=True)
+    """None for a feed's item that waits for the topic's next run."""
+    rank: Mapped[int]
+    """Its best place among the results of any search."""
     key: Mapped[str]
     url: Mapped[str]
     title: Mapped[str]
@@ -244,6 +287,8 @@ class Candidate(Base):
     query: Mapped[str | None]
     complete: Mapped[bool]
     matched: Mapped[bool]
+    tries: Mapped[int] = mapped_column(default=0)
+    retry_at: Mapped[datetime | None]
     document_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id"), index=True)
     verdict_id: Mapped[int | None] = mapped_column(_part_of("verdicts"))
 

@@ -1,12 +1,13 @@
-"""Queries on topics and their watermarks."""
+"""Queries on topics."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from storage.tables import Candidate, Topic, Verdict, Watermark
+from storage.database import chunks
+from storage.tables import Candidate, Topic, Verdict
 
 
 def of_user(session: Session, user_id: int | None) -> Sequence[Topic]:
@@ -18,6 +19,25 @@ def of_user(session: Session, user_id: int | None) -> Sequence[Topic]:
 def due(session: Session, now: datetime) -> Sequence[Topic]:
     query = select(Topic).where(Topic.due_at <= now).order_by(Topic.user_id, Topic.id)
     return session.scalars(query).all()
+
+
+def to_poll(session: Session, before: datetime) -> list[Topic]:
+    """The topics with feeds, and not paused, that were last polled before then."""
+    query = select(Topic).where(Topic.due_at.is_not(None), func.json_array_length(Topic.feeds) > 0)
+    return list(
+        session.scalars(query.where(Topic.polled_at.is_(None) | (Topic.polled_at <= before)))
+    )
+
+
+def mark_polled(session: Session, ids: Sequence[int], now: datetime) -> None:
+    for chunk in chunks(ids):
+        session.execute(update(Topic).where(Topic.id.in_(chunk)).values(polled_at=now))
+
+
+def hold(session: Session, topic_id: int) -> bool:
+    """Whether the topic is still there. If so, it stays until the transaction ends."""
+    query = select(Topic.id).where(Topic.id == topic_id).with_for_update(key_share=True)
+    return session.scalar(query) is not None
 
 
 def postpone(session: Session, topic: Topic, due_at: datetime) -> None:
@@ -35,12 +55,3 @@ def remove(session: Session, topic_id: int) -> None:
     for table in (Candidate, Verdict):
         session.execute(delete(table).where(table.topic_id == topic_id))
     session.execute(delete(Topic).where(Topic.id == topic_id))
-
-
-def watermark(session: Session, topic_id: int, search: str) -> datetime | None:
-    found = session.get(Watermark, (topic_id, search))
-    return found.at if found else None
-
-
-def move_watermark(session: Session, topic_id: int, search: str, at: datetime) -> None:
-    session.merge(Watermark(topic_id=topic_id, search=search, at=at))

@@ -9,6 +9,13 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "quotas",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("pages", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("source", name="pk_quotas"),
+    )
+    op.create_table(
         "users",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
@@ -42,10 +49,12 @@ def upgrade() -> None:
         sa.Column("queries", sa.JSON(), nullable=False),
         sa.Column("sources", sa.JSON(), nullable=False),
         sa.Column("feeds", sa.JSON(), nullable=False),
+        sa.Column("languages", sa.JSON(), nullable=False),
         sa.Column("schedule", sa.Text(), nullable=False),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("strictness", sa.Text(), nullable=False),
         sa.Column("rules", sa.JSON(), nullable=False),
+        sa.Column("polled_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.id"], name="fk_topics_user_id", ondelete="CASCADE"
@@ -71,6 +80,7 @@ def upgrade() -> None:
         sa.Column("identifiers", sa.JSON(), nullable=False),
         sa.Column("links", sa.JSON(), nullable=False),
         sa.Column("unread", sa.Text(), nullable=True),
+        sa.Column("validators", sa.JSON(), nullable=False),
         sa.Column("stored_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_documents_topic_id", ondelete="CASCADE"
@@ -80,6 +90,17 @@ def upgrade() -> None:
     )
     op.create_index("ix_documents_shared_key", "documents", ["shared_key"])
     op.create_index("ix_documents_topic_id", "documents", ["topic_id"])
+    op.create_table(
+        "polls",
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("feed", sa.Text(), nullable=False),
+        sa.Column("validators", sa.JSON(), nullable=False),
+        sa.Column("keys", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name="fk_polls_topic_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("topic_id", "feed", name="pk_polls"),
+    )
     op.create_table(
         "runs",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -93,6 +114,7 @@ def upgrade() -> None:
         sa.Column("relevant", sa.Integer(), nullable=False),
         sa.Column("errors", sa.JSON(), nullable=False),
         sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("health", sa.JSON(), nullable=False),
         sa.Column("reported", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_runs_topic_id", ondelete="CASCADE"
@@ -105,7 +127,8 @@ def upgrade() -> None:
         "watermarks",
         sa.Column("topic_id", sa.Integer(), nullable=False),
         sa.Column("search", sa.Text(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("asked_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_watermarks_topic_id", ondelete="CASCADE"
         ),
@@ -174,7 +197,8 @@ def upgrade() -> None:
         "candidates",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("topic_id", sa.Integer(), nullable=False),
-        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=True),
+        sa.Column("rank", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
@@ -185,6 +209,8 @@ def upgrade() -> None:
         sa.Column("query", sa.Text(), nullable=True),
         sa.Column("complete", sa.Boolean(), nullable=False),
         sa.Column("matched", sa.Boolean(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("retry_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("document_id", sa.Integer(), nullable=True),
         sa.Column("verdict_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -205,6 +231,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_candidates_document_id", "candidates", ["document_id"])
     op.create_index("ix_candidates_run_id", "candidates", ["run_id"])
+    op.create_index("ix_candidates_topic_id_retry_at", "candidates", ["topic_id", "retry_at"])
     op.create_index("ix_candidates_verdict_id_topic_id", "candidates", ["verdict_id", "topic_id"])
     op.create_table(
         "examples",

@@ -1,7 +1,7 @@
 """Night after night through the real run, database and digest, with a simulated reader."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -16,8 +16,7 @@ from crawler import text, urls
 from crawler.documents import Candidate, Document
 from crawler.fetch.fetcher import Fetcher
 from crawler.inputs.records import Record
-from crawler.query import Query
-from crawler.sources.search import Window
+from crawler.sources.search import Pages, Search
 from nightsift.definitions import Definition, checked
 from nightsift.digest.outbox import queue_digest, send_waiting
 from nightsift.examples import add_examples, rate
@@ -26,9 +25,10 @@ from nightsift.installation import Installation, open_installation
 from nightsift.run.flow import Flow
 from nightsift.run.progress import silent
 from nightsift.settings import Settings
+from nightsift.sources import Offer
 from nightsift.topics import add_topic
 from nightsift.users import add_user
-from storage.tables import Topic
+from storage.tables import Run, Topic
 
 NIGHTS = 8
 
@@ -47,11 +47,8 @@ class _Tonight:
     """A source whose records need no fetching."""
 
     documents: dict[str, Labelled] = field(default_factory=dict)
-    name = "replay"
 
-    async def pages(
-        self, fetcher: Fetcher, query: Query | None, window: Window
-    ) -> AsyncGenerator[list[Candidate]]:
+    async def pages(self, fetcher: Fetcher, search: Search) -> Pages:
         yield [
             Candidate(urls.key(url), url, text.title(one.title), text.body(one.text), complete=True)
             for url, one in self.documents.items()
@@ -73,13 +70,13 @@ def replay(task: Task, draw: int, reader: str, encoder: Embedder) -> Iterator[Fi
             flow = Flow(
                 database,
                 Fetcher([], 0),
-                {"replay": source},
+                {"replay": Offer(source)},
                 len(stream),
                 lambda: encoder,
                 _at(now),
                 silent,
             )
-            run = asyncio.run(flow.run(topic.id))
+            [run] = asyncio.run(_run(flow, topic))
             if run is None or run.errors:
                 raise RuntimeError(run and run.errors)
             with database.read() as session:
@@ -95,6 +92,10 @@ def replay(task: Task, draw: int, reader: str, encoder: Embedder) -> Iterator[Fi
                 if READERS[reader](place, bool(labels[url])):
                     with database.write() as session:
                         rate(session, topic, url, bool(labels[url]), (), now)
+
+
+async def _run(flow: Flow, topic: Topic) -> list[Run | None]:
+    return [run async for run in flow.run([topic.id])]
 
 
 def _register(

@@ -1,54 +1,43 @@
 """arXiv's search API."""
 
-import re
-from collections.abc import AsyncGenerator
 from dataclasses import dataclass
-from datetime import UTC, timedelta
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
-from crawler import text, urls
+from crawler import identifiers, text, urls
 from crawler.dates import parse_date
-from crawler.documents import Candidate
+from crawler.documents import MAX_AUTHORS, Candidate
 from crawler.errors import SourceError
 from crawler.fetch.fetcher import Fetcher
-from crawler.query import AllOf, AnyOf, Query, Site, Term, leaves
-from crawler.sources.search import Window
+from crawler.query import Term
+from crawler.sources import replies, syntax
+from crawler.sources.search import Pages, Search
 
 # Papers are dated by submission, but become public days later.
-LOOK_BACK = timedelta(days=14)
+_OVERLAP_DAYS = 14
 _PAGE_SIZE = 200
 _ATTEMPTS = 3
-_NAMESPACES = {"": "http://www.w3.org/2005/Atom", "os": "http://a9.com/-/spec/opensearch/1.1/"}
-_PAPER = re.compile(r"arxiv\.org/abs/([\w./-]+?)(?:v\d+)?$", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Arxiv:
     url: str = "https://export.arxiv.org/api/query"
     delay: float = 3
-    """arXiv's terms allow one request in three seconds."""
-    name = "arxiv"
 
-    async def pages(
-        self, fetcher: Fetcher, query: Query | None, window: Window
-    ) -> AsyncGenerator[list[Candidate]]:
-        if query is None or (terms := render(query)) is None:
+    async def pages(self, fetcher: Fetcher, search: Search) -> Pages:
+        if (query := syntax.within(search.query, "arxiv.org")) is None:
             return
-        first = ((window.since or window.now) - LOOK_BACK).astimezone(UTC)
-        last = window.now.astimezone(UTC)
-        search = f"{terms} AND submittedDate:[{first:%Y%m%d%H%M} TO {last:%Y%m%d%H%M}]"
-        matched = not _names_a_site(query)
+        terms = syntax.boolean(syntax.without_prefixes(query), _spell, "ANDNOT")
+        window = f"[{search.start(_OVERLAP_DAYS):%Y%m%d%H%M} TO {search.end:%Y%m%d%H%M}]"
+        matched = syntax.without_prefixes(query) == query
         start, total = 0, 1
         while start < total:
-            entries, total = await self._page(fetcher, search, start)
+            entries, total = await self._page(fetcher, f"{terms} AND submittedDate:{window}", start)
             start += len(entries)
             yield [_candidate(entry, matched) for entry in entries]
 
-    async def _page(
-        self, fetcher: Fetcher, search: str, start: int
-    ) -> tuple[list[ElementTree.Element], int]:
+    async def _page(self, fetcher: Fetcher, terms: str, start: int) -> tuple[list[Element], int]:
         params: dict[str, str | int] = {
-            "search_query": search,
+            "search_query": terms,
             "start": start,
             "max_results": _PAGE_SIZE,
             "sortBy": "submittedDate",
@@ -58,52 +47,28 @@ class Arxiv:
         for _ in range(_ATTEMPTS):
             reply = await fetcher.api(self.url, params, self.delay)
             if reply.status != 400:
-                reply.require_success()
-            entries, total = parse_page(reply.body)
+                replies.require_results(reply)
+            feed = replies.as_xml(reply.body, "feed")
+            entries, total = feed.findall("{*}entry"), int(_field(feed, "totalResults"))
+            if entries and "/api/errors" in _field(entries[0], "id"):
+                raise replies.refused(_field(entries[0], "summary"))
             if entries or start == total == 0:
                 return entries, total
-        raise SourceError("it keeps sending an empty page; the next run asks again")
+        raise SourceError("it keeps sending an empty page")
 
 
-def parse_page(body: bytes) -> tuple[list[ElementTree.Element], int]:
-    """A reply's entries, and how many the whole search has."""
-    try:
-        feed = ElementTree.fromstring(body)
-        total = int(_field(feed, "os:totalResults"))
-    except (ElementTree.ParseError, ValueError) as error:
-        raise SourceError("its reply is not a list of papers; the next run asks again") from error
-    entries = feed.findall("entry", _NAMESPACES)
-    if entries and "/api/errors" in _field(entries[0], "id"):
-        raise SourceError(f"it refused the query: {text.title(_field(entries[0], 'summary'))}")
-    return entries, total
+def _spell(term: Term) -> str:
+    plain = r"[\w.-]+" if term.field == "cat" else r"\w+"
+    return f"{term.field or 'all'}:{syntax.quoted(term.words, plain)}"
 
 
-def render(query: Query) -> str | None:
-    """The query with every field and operator written out, less the sites, which arXiv lacks."""
-    match query:
-        case Term(words, field=field):
-            plain = re.fullmatch(r"[\w.-]+" if field == "cat" else r"\w+", words)
-            return f"{field or 'all'}:{words}" if plain else f'{field or "all"}:"{words}"'
-        case Site():
-            return None
-        case AnyOf(options):
-            rendered = [render(option) for option in options]
-            return f"({' OR '.join(filter(None, rendered))})" if all(rendered) else None
-        case AllOf(required, excluded):
-            wanted = " AND ".join(filter(None, map(render, required)))
-            unwanted = [f" ANDNOT {render(part)}" for part in excluded if not _names_a_site(part)]
-            return f"({wanted}{''.join(unwanted)})" if wanted else None
-
-
-def _names_a_site(query: Query) -> bool:
-    return any(isinstance(leaf, Site) for leaf in leaves(query, excluded=True))
-
-
-def _candidate(entry: ElementTree.Element, matched: bool) -> Candidate:
-    paper = _PAPER.search(_field(entry, "id"))
+def _candidate(entry: Element, matched: bool) -> Candidate:
+    """Titles and abstracts are TeX, not HTML."""
+    paper = identifiers.arxiv(_field(entry, "id"))
     if paper is None:
-        raise SourceError("its reply has an entry that is no paper; the next run asks again")
-    url = f"https://arxiv.org/abs/{paper[1]}"
+        raise replies.malformed("an entry is no paper")
+    url = identifiers.address(paper)
+    authors = entry.findall("{*}author")[:MAX_AUTHORS]
     return Candidate(
         key=urls.key(url),
         url=url,
@@ -112,8 +77,10 @@ def _candidate(entry: ElementTree.Element, matched: bool) -> Candidate:
         published=parse_date(_field(entry, "published")),
         complete=True,
         matched=matched,
+        authors=tuple(text.title(_field(author, "name")) for author in authors),
+        identifiers=tuple(filter(None, [paper, identifiers.doi(_field(entry, "doi"))])),
     )
 
 
-def _field(element: ElementTree.Element, name: str) -> str:
-    return element.findtext(name, "", _NAMESPACES).strip()
+def _field(element: Element, name: str) -> str:
+    return element.findtext("{*}" + name, "").strip()

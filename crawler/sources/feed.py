@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import AsyncGenerator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
@@ -12,41 +11,21 @@ import fastfeedparser
 from crawler import urls
 from crawler.documents import Candidate
 from crawler.errors import SourceError
-from crawler.fetch.fetcher import Fetcher
-from crawler.matching import Content
-from crawler.query import Query
-from crawler.sources.search import Window, make_candidate
+from crawler.sources.replies import candidate
 
 # A fragment that names a part of a page, as `#v1.2` does. `#ref=rss` and `#more-12` only decorate.
 _PLACE = re.compile(r"(?!more|(rss|atom|feed)\b)[\w.:-]{1,100}", re.ASCII)
+_TOKEN = re.compile(r"(?<=/)(?=[a-zA-Z_-]*\d)[\w-]{20,}(?![^/.])", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Feed:
-    url: str
-
-    @property
-    def name(self) -> str:
-        # A private feed keeps its token in the query or the credentials.
-        return f"feed {urls.clean(self.url).partition('?')[0]}"
-
-    async def pages(
-        self, fetcher: Fetcher, query: Query | None, window: Window
-    ) -> AsyncGenerator[list[Candidate]]:
-        """Every item: one whose teaser lacks the query's words may have them in its page."""
-        reply = await fetcher.feed(self.url)
-        items = parse_feed(reply.body, reply.url)
-        if query is not None:
-            items = [
-                replace(
-                    item, matched=Content(f"{item.title}\n{item.snippet}", item.url).fits(query)
-                )
-                for item in items
-            ]
-        yield sorted(items, key=lambda item: not item.matched)
+def feed_name(url: str) -> str:
+    """What reports call a feed. A private one keeps its token somewhere in its address."""
+    address = _TOKEN.sub("…", urls.clean(url).partition("?")[0])
+    return f"feed {address}"
 
 
 def parse_feed(body: bytes, url: str) -> list[Candidate]:
+    """Every item, none of them matched: a feed knows no query."""
     try:
         # Given bytes, the parser makes no request of its own.
         feed = fastfeedparser.parse(body, include_media=False, include_tags=False)
@@ -63,7 +42,8 @@ def _candidate(entry: dict[str, Any], home: str | None, base: str) -> Candidate 
     texts = [part.get("value") for part in entry.get("content") or []] + [entry.get("description")]
     fullest = max((text for text in texts if isinstance(text, str)), key=len, default="")
     published = entry.get("published") or entry.get("updated")
-    return make_candidate(entry.get("link") or home, entry.get("title"), fullest, published, base)
+    link, title, author = entry.get("link") or home, entry.get("title"), entry.get("author")
+    return candidate(link, title, fullest, published, base=base, matched=False, authors=[author])
 
 
 def _placed(item: Candidate, entry: dict[str, Any], crowded: bool) -> Candidate:

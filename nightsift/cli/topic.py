@@ -12,6 +12,7 @@ from nightsift.wording import counted, local_time
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
+    from nightsift.settings import Settings
     from storage.tables import Topic
 
 app = Typer(name="topic", help="Add, list, show, edit, pause, resume and remove topics.")
@@ -21,9 +22,13 @@ Queries = Annotated[
     Many, Option("--query", metavar="Q", help='Words, "phrases", AND, OR, NOT or -, ( ), site:.')
 ]
 Sources = Annotated[
-    Many, Option("--source", metavar="NAME", help="arxiv or searxng. By default, all there are.")
+    Many,
+    Option("--source", metavar="NAME", help="papers, web, or one source. By default, both groups."),
 ]
 Feeds = Annotated[Many, Option("--feed", metavar="URL", help="An RSS, Atom or JSON feed.")]
+Languages = Annotated[
+    Many, Option("--language", metavar="CODE", help="Such as en or German. By default, any.")
+]
 Schedule = Annotated[
     str | None,
     Option(metavar="CRON", help="When to run, in the user's time zone. By default, at 03:00."),
@@ -47,6 +52,7 @@ def add(
     ] = None,
     sources: Sources = None,
     feeds: Feeds = None,
+    languages: Languages = None,
     schedule: Schedule = None,
     strictness: Strict = None,
     must: Must = None,
@@ -72,6 +78,7 @@ def add(
         schedule or NIGHTLY,
         strictness or Strictness.BALANCED,
         rules,
+        languages or [],
     )
     with installed() as installation:
         topic, skipped = register(installation, given, user, relevant or [], irrelevant or [])
@@ -86,6 +93,7 @@ def add(
     print(f"`nightsift serve` runs it next on {_next_run(topic)}; `nightsift run` runs it now.")
     if not wanted:
         warn(_KEYWORD_ALERT)
+    _warn_of_sources(topic, installation.settings)
     finish(skipped)
 
 
@@ -136,6 +144,7 @@ def edit(
     queries: Queries = None,
     sources: Sources = None,
     feeds: Feeds = None,
+    languages: Languages = None,
     schedule: Schedule = None,
     strictness: Strict = None,
     must: Must = None,
@@ -163,10 +172,13 @@ def edit(
             schedule or topic.schedule,
             strictness or Strictness(topic.strictness),
             {rule: choose(typed, topic.rules[rule]) for rule, typed in rules.items()},
+            choose(languages, topic.languages),
         )
         definition = checked(given, [*available_sources(installation.settings), *topic.sources])
         redefine(session, topic, definition, installation.clock())
     print(f"Changed topic {topic.name!r}. Next run: {_next_run(topic)}.")
+    if sources:
+        _warn_of_sources(topic, installation.settings)
 
 
 @app.command()
@@ -212,6 +224,13 @@ _KEYWORD_ALERT = (
 )
 
 
+def _warn_of_sources(topic: "Topic", settings: "Settings") -> None:
+    from nightsift.sources import cautions
+
+    for caution in cautions(topic.sources, topic.feeds, settings):
+        warn(caution)
+
+
 def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, object]:
     from storage import examples, verdicts
 
@@ -219,8 +238,9 @@ def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, objec
         "name": topic.name,
         "user": topic.user.email,
         "queries": topic.queries,
-        "sources": topic.sources if as_json or topic.feeds else topic.sources or "all there are",
+        "sources": topic.sources if as_json or topic.feeds else topic.sources or "papers; web",
         "feeds": topic.feeds,
+        "languages": topic.languages,
         "schedule": topic.schedule,
         "strictness": topic.strictness,
         **topic.rules,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from nightsift.wording import day
-from storage.tables import Run
+from storage.tables import Health, Run
 
 # A failure alone is worth a mail only once it has lasted this many runs.
 FAILURES_WORTH_A_MAIL = 3
@@ -23,7 +23,7 @@ def problems(covered: Sequence[Run], zone: ZoneInfo) -> list[str]:
 
 def has_begun_failing(latest: Sequence[Run]) -> bool:
     """Whether some source has failed in just so many runs in a row, the last of them untold."""
-    failing = [{error.partition(": ")[0] for error in run.errors} for run in latest]
+    failing = [{name for name, how in run.health.items() if how == Health.FAILED} for run in latest]
     streak, before = failing[:FAILURES_WORTH_A_MAIL], failing[FAILURES_WORTH_A_MAIL:]
     if len(streak) < FAILURES_WORTH_A_MAIL or latest[0].reported:
         return False

@@ -1,20 +1,24 @@
 """The flow that the scheduler and the command line both call."""
 
+import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from crawler.fetch.fetcher import Fetcher
-from crawler.sources.search import Source
 from nightsift.errors import EncoderError
 from nightsift.installation import Clock
+from nightsift.run.feeds import Poller
+from nightsift.run.gather import Gathering
 from nightsift.run.judge import judge
 from nightsift.run.merge import merge
+from nightsift.run.plan import plan
 from nightsift.run.progress import Progress
 from nightsift.run.read import read
-from nightsift.run.search import search
+from nightsift.run.search import Searcher
 from nightsift.run.tally import Tally
+from nightsift.sources import Offers
 from storage import runs
 from storage.database import Database
 from storage.tables import Run, Topic
@@ -31,42 +35,56 @@ class Flow:
 
     database: Database
     fetcher: Fetcher
-    sources: Mapping[str, Source]
+    offers: Offers
     max_results: int
     encoder: "Callable[[], Embedder | None]"
     """Called only when there is something to judge. It may raise EncoderError."""
     clock: Clock
     progress: Progress
 
-    async def run(self, topic_id: int) -> Run | None:
-        """The finished run, or None if the topic was removed before it got there."""
+    async def run(self, topic_ids: Sequence[int]) -> AsyncGenerator[Run | None]:
+        """Each topic's finished run in turn, or None if the topic was removed before that."""
         with self.database.write() as session:
-            topic = session.get(Topic, topic_id)
-            if topic is None:
-                return None
-            tally = Tally(runs.start(session, topic_id, self.clock()).id)
+            topics = {key: topic for key in topic_ids if (topic := session.get(Topic, key))}
+            tallies = {key: Tally(runs.start(session, key, self.clock()).id) for key in topics}
+        async with self._gather(list(topics.values()), tallies) as gathering:
+            for key in topic_ids:
+                yield (
+                    await self._run(topics[key], tallies[key], gathering) if key in topics else None
+                )
+
+    async def _stages(self, topic: Topic, tally: Tally, gathering: Gathering) -> None:
+        database, progress = self.database, self.progress
+        await gathering.wait_for(topic.id, progress)
+        await read(database, self.fetcher, topic.id, self.clock(), progress)
+        # On threads, so that other topics' requests don't time out meanwhile.
+        await asyncio.to_thread(merge, database, topic)
+        await asyncio.to_thread(judge, database, topic.id, lambda: self._encoder(tally), progress)
+
+    async def _run(self, topic: Topic, tally: Tally, gathering: Gathering) -> Run | None:
         try:
-            await self._stages(topic, tally)
+            await self._stages(topic, tally, gathering)
         except Exception as error:  # noqa: BLE001 - one topic never stops the others
             _log.debug("Topic %r failed", topic.name, exc_info=True)
-            tally.errors.append(f"run: it broke off, and the next takes it up ({error!r:.300})")
+            tally.failed("run", f"it broke off, and the next takes it up ({error!r:.300})")
         with self.database.write() as session:
             run = session.get(Run, tally.run_id)
             if run is not None:
                 runs.finish(session, run, tally.found, self.clock())
-                run.errors, run.notes = tally.errors, tally.notes
+                run.errors, run.notes = sorted(tally.errors), sorted(tally.notes)
+                run.health = dict(sorted(tally.health.items()))
             return run
 
-    async def _stages(self, topic: Topic, tally: Tally) -> None:
-        database, fetcher, progress, now = self.database, self.fetcher, self.progress, self.clock()
-        await search(database, fetcher, topic, self.sources, self.max_results, now, tally, progress)
-        await read(database, fetcher, topic.id, now, progress)
-        merge(database, topic)
-        judge(database, topic.id, lambda: self._encoder(tally), progress)
+    def _gather(self, topics: Sequence[Topic], tallies: dict[int, Tally]) -> Gathering:
+        database, fetcher, limit = self.database, self.fetcher, self.max_results
+        with database.read() as session:
+            queues = plan(session, topics, self.offers, self.clock())
+        searcher = Searcher(database, fetcher, self.offers, limit, self.clock, tallies)
+        return Gathering(searcher, queues, Poller(database, fetcher, limit, tallies), topics)
 
     def _encoder(self, tally: Tally) -> "Embedder | None":
         try:
             return self.encoder()
         except EncoderError as error:
-            tally.notes.append(str(error))
+            tally.notes.add(str(error))
             return None

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from classifier import texts
-from nightsift.documents import to_content, to_text
+from crawler.languages import LANGUAGES
+from crawler.matching import Content
+from crawler.query import Query, parse
+from nightsift.documents import any_query, to_content, to_text
 from nightsift.rules import Rules
 from nightsift.run.progress import Progress
-from nightsift.run.search import any_query
 from storage import examples, verdicts
 from storage.database import Database, chunks
 from storage.tables import Delivery, Topic, Verdict
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 # Rewrites are looked for among this many of the best pending hits; a digest shows fewer.
 _FOLDED_AMONG = 300
+_parsed = lru_cache(parse)
 
 
 def judge(
@@ -60,20 +64,33 @@ def judge(
 def _decide(
     topic: Topic, learnt: "Learnt | None", batch: Sequence[Verdict]
 ) -> dict[int, texts.Verdict]:
-    """The query, then the model if there is one, then the rules."""
+    """The query and the languages, then the model if there is one, then the rules."""
     query, rules = any_query(topic), Rules(topic.rules)
     contents = {verdict.id: to_content(verdict.document) for verdict in batch}
-    # The query may have changed since the document was held against it.
-    matched = {
-        one.id: one for one in batch if one.matched or not query or contents[one.id].fits(query)
-    }
-    decided = {one.id: texts.Verdict.by_query(one.id in matched) for one in batch}
+    decided = {one.id: _screen(one, contents[one.id], query, topic.languages) for one in batch}
+    matched = {one.id: one for one in batch if decided[one.id].relevant}
     if learnt is not None:
         judged = learnt.model.judge([to_text(one.document) for one in matched.values()])
         for one, verdict in zip(matched.values(), judged, strict=True):
             doubt = verdict.doubt and learnt.untaught.get(one.query, verdict.doubt)
             decided[one.id] = replace(verdict, doubt=doubt)
     return {key: rules.apply(verdict, contents[key]) for key, verdict in decided.items()}
+
+
+def _screen(
+    verdict: Verdict, content: Content, query: Query | None, languages: Sequence[str]
+) -> texts.Verdict:
+    # Web engines ignore the syntax that they don't know, and the query may have changed since.
+    trusted = verdict.matched and (not verdict.query or content.allows(_parsed(verdict.query)))
+    if query and not trusted and not content.fits(query):
+        return texts.Verdict.by_query(False)
+    if languages:
+        from classifier.languages import is_foreign
+
+        if is_foreign(to_text(verdict.document), languages):
+            wanted = " or ".join(LANGUAGES[code].name for code in languages)
+            return texts.Verdict(0, False, reasons=(f"Is not in {wanted}",))
+    return texts.Verdict.by_query(True)
 
 
 def _record(verdict: Verdict, decided: texts.Verdict) -> None:

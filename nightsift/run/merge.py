@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session
 from crawler.duplicates import Fingerprint
 from crawler.matching import Content
 from crawler.query import Query
+from nightsift.documents import any_query
 from nightsift.groups import Groups, fingerprint_of
 from nightsift.rules import Rule, Rules
-from nightsift.run.search import any_query
 from storage import candidates, examples
 from storage.database import Database
 from storage.tables import Candidate, Delivery, Document, Topic, Verdict

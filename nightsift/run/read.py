@@ -1,14 +1,15 @@
-"""Fetch and read: gives each new candidate a document."""
+"""Fetch and read: gives each new candidate a document, and tries failed fetches again."""
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from crawler import documents as crawled
 from crawler import urls
-from crawler.errors import CrawlError
+from crawler.errors import CrawlError, FetchError
 from crawler.fetch.fetcher import Fetcher
-from crawler.read.page import fetch_page
+from crawler.read.page import read_reply
 from crawler.text import words
 from nightsift.documents import to_row
 from nightsift.run.progress import Progress
@@ -16,12 +17,22 @@ from storage import candidates, documents
 from storage.database import Database, chunks
 from storage.tables import Candidate, Document
 
-# How long a page that one topic fetched serves the others.
+# How long a page that one topic fetched serves the others without a question to its site.
 FRESH = timedelta(days=7)
+# How long a fetch that failed for a passing reason waits for a run, after each failure in turn.
+RETRY_AFTER = tuple(timedelta(hours=hours) for hours in (0, 0, 12, 48, 120))
 _BATCH = 50
 
-Outcome = tuple[Candidate, Document | str | None]
-"""A candidate with its page, or the reason why it has none, or None if it needs none."""
+
+@dataclass(frozen=True)
+class _Unread:
+    reason: str
+    may_pass: bool = False
+    teaser: str = ""
+
+
+_Outcome = tuple[Candidate, Document | _Unread | None]
+"""A candidate with its page, or why it has none, or None if it needs none."""
 
 
 async def read(
@@ -29,13 +40,13 @@ async def read(
 ) -> None:
     waiting = _take_what_is_at_hand(database, topic_id, now)
     # Queued, not returned, so that no finished task keeps its page's text in memory.
-    arrived: asyncio.Queue[Outcome] = asyncio.Queue()
+    arrived: asyncio.Queue[_Outcome] = asyncio.Queue()
 
-    async def fetch(candidate: Candidate) -> None:
-        arrived.put_nowait((candidate, await _page(fetcher, candidate, now)))
+    async def fetch(candidate: Candidate, held: Document | None) -> None:
+        arrived.put_nowait((candidate, await _page(fetcher, candidate, held, now)))
 
-    tasks = [asyncio.create_task(fetch(candidate)) for candidate in waiting]
-    batch: list[Outcome] = []
+    tasks = [asyncio.create_task(fetch(*pair)) for pair in waiting]
+    batch: list[_Outcome] = []
     try:
         for done in range(len(tasks)):
             progress("Reading", done, len(tasks))
@@ -49,58 +60,86 @@ async def read(
     _store(database, batch, now)
 
 
-def _take_what_is_at_hand(database: Database, topic_id: int, now: datetime) -> list[Candidate]:
-    """Serve the candidates that need no fetch, and return the others."""
+def _take_what_is_at_hand(
+    database: Database, topic_id: int, now: datetime
+) -> list[tuple[Candidate, Document | None]]:
+    """Serve the candidates that need no fetch. Returns the others, with any old copy of each."""
     with database.read() as session:
-        unread = candidates.to_read(session, topic_id)
+        unread = candidates.to_read(session, topic_id, now)
     waiting = []
     for chunk in chunks(unread):
         with database.read() as session:
-            pages = documents.shared(session, [one.key for one in chunk], now - FRESH)
-        served: list[Outcome] = []
+            pages = documents.shared(session, [one.key for one in chunk])
+        served: list[_Outcome] = []
         for candidate in chunk:
+            page = pages.get(candidate.key)
             if candidate.complete:
                 served.append((candidate, None))
-            elif candidate.key in pages:
-                served.append((candidate, pages[candidate.key]))
+            elif page and page.stored_at >= now - FRESH:
+                served.append((candidate, page))
             else:
-                waiting.append(candidate)
+                waiting.append((candidate, page))
         _store(database, served, now)
     return waiting
 
 
-async def _page(fetcher: Fetcher, candidate: Candidate, now: datetime) -> Document | str:
+async def _page(
+    fetcher: Fetcher, candidate: Candidate, held: Document | None, now: datetime
+) -> Document | _Unread:
     try:
-        page = await fetch_page(fetcher, candidate.url)
+        reply = await fetcher.page(candidate.url, held.validators if held else None)
+        if held and reply.is_unchanged:
+            held.stored_at = now
+            return held
+        page = await read_reply(reply, candidate.url)
     except CrawlError as error:
-        return str(error)
+        return _Unread(str(error), isinstance(error, FetchError) and error.kind.may_pass)
     except Exception as error:  # noqa: BLE001 - one page never stops the others
-        return f"reading it failed ({error!r:.200})"
+        return _Unread(f"reading it failed ({error!r:.200})")
     if page.wall:
-        return "a challenge or error page stands in for it"
-    return to_row(page, now, shared_key=candidate.key) if page.text else "it has no text"
+        return _Unread("a challenge, paywall or error page stands in for it", teaser=page.text)
+    if not page.text:
+        return _Unread("it has no text")
+    row = to_row(page, now, shared_key=candidate.key)
+    row.validators = reply.validators
+    return row
 
 
-def _store(database: Database, outcomes: Sequence[Outcome], now: datetime) -> None:
-    chosen = {candidate.id: _best_text(candidate, page, now) for candidate, page in outcomes}
+def _store(database: Database, outcomes: Sequence[_Outcome], now: datetime) -> None:
     with database.write() as session:
         session.add_all(page for _, page in outcomes if isinstance(page, Document))
-        session.add_all(chosen.values())
-        session.flush()
-        candidates.set_documents(session, {key: row.id for key, row in chosen.items()})
+        for candidate, page in outcomes:
+            session.add(candidate)
+            again = (
+                isinstance(page, _Unread) and page.may_pass and candidate.tries < len(RETRY_AFTER)
+            )
+            candidate.retry_at = now + RETRY_AFTER[candidate.tries] if again else None
+            candidate.tries += 1
+            best = _best_text(candidate, page, now)
+            if candidate.document is None or not best.unread:
+                candidate.document, candidate.verdict_id = best, None
 
 
-def _best_text(candidate: Candidate, page: Document | str | None, now: datetime) -> Document:
+def _best_text(candidate: Candidate, page: Document | _Unread | None, now: datetime) -> Document:
     """The page, unless the source gave more. What a source gave stays the topic's own."""
     if isinstance(page, Document) and _is_elsewhere(candidate, page):
-        page = "it redirects to an unrelated page"
+        page = _Unread("it redirects to an unrelated page")
     text = candidate.snippet
     if isinstance(page, Document) and len(page.text) >= 0.8 * len(text):
         if page.title:
             return page
         text = page.text
-    own = crawled.Document(candidate.title, text, candidate.url, candidate.published)
-    unread = page if isinstance(page, str) else None
+    if isinstance(page, _Unread) and page.teaser not in text:
+        text = page.teaser if text.rstrip(". …") in page.teaser else f"{text}\n{page.teaser}"
+    own = crawled.Document(
+        candidate.title,
+        text,
+        candidate.url,
+        candidate.published,
+        authors=tuple(candidate.authors),
+        identifiers=tuple(candidate.identifiers),
+    )
+    unread = page.reason if isinstance(page, _Unread) else None
     return to_row(own, now, topic_id=candidate.topic_id, unread=unread)
 
 

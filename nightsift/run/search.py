@@ -1,103 +1,127 @@
-"""Search and skip known: asks each of a topic's sources, and stores the unseen candidates."""
+"""Search: takes one source through the searches of all the topics that run together."""
 
-import asyncio
-from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
-from datetime import datetime
-from hashlib import sha256
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
 
+from crawler.errors import CrawlError, QuotaError, RefusedQueryError
 from crawler.fetch.fetcher import Fetcher
-from crawler.query import AnyOf, Query, parse
-from crawler.sources.feed import Feed
-from crawler.sources.search import Findings, Source, Window, collect
-from nightsift.run.progress import Progress
+from crawler.sources.harvest import MAX_PAGES, Harvest, Paging, collect
+from nightsift.installation import Clock
+from nightsift.run.intake import new_harvest, report, take_in
+from nightsift.run.plan import Asker, Shared, allowance, plan
 from nightsift.run.tally import Tally
-from nightsift.sources import source_names, why_missing
-from storage import candidates, topics, verdicts
+from nightsift.sources import Offers, why_missing
+from storage import topics, watermarks
 from storage.database import Database
-from storage.tables import Candidate, Topic
+from storage.tables import Health, Topic
+
+# A source that has been answering is given up after more failures in a row than this.
+_PATIENCE = 2
+_OUT_OF_QUOTA = "its daily quota is spent or owed to searches that have waited longer"
 
 
 @dataclass(frozen=True)
-class Search:
-    source: Source
-    query: Query | None
-    typed: str = ""
+class Searcher:
+    database: Database
+    fetcher: Fetcher
+    offers: Offers
+    max_results: int
+    clock: Clock
+    tallies: Mapping[int, Tally]
+    """By topic."""
 
-    @property
-    def key(self) -> str:
-        return sha256(f"{self.source.name} {self.typed}".encode()).hexdigest()
+    async def work_through(
+        self, name: str, queue: Sequence[Shared], done: Callable[[Topic], None]
+    ) -> None:
+        """A source that is down or out of quota is not asked again: that would cost each search."""
+        outage = None if name in self.offers else CrawlError(why_missing(name, self.offers))
+        later = [] if outage else self._later_today(name)
+        patience = 0
+        for at, shared in enumerate(queue):
+            now = self.clock()
+            harvests = [
+                new_harvest(self.database, asker.topic.id, self.max_results)
+                for asker in shared.askers
+            ]
+            if outage:
+                paging, asked = Paging(0, error=outage), False
+            elif budget := self._budget(name, shared, [*queue[at + 1 :], *later], now):
+                paging = await self._ask(name, shared, harvests, budget, now)
+                asked = bool(paging.pages) or not isinstance(paging.error, QuotaError)
+                if paging.error is None:
+                    patience = min(patience + 1, _PATIENCE)
+                elif not isinstance(paging.error, RefusedQueryError):
+                    patience = -1 if isinstance(paging.error, QuotaError) else patience - 1
+                    outage = paging.error if patience < 0 else None
+            else:
+                problem = f"{_OUT_OF_QUOTA}; a key (NIGHTSIFT_{name.upper()}_KEY) brings more"
+                paging, asked = Paging(0, error=QuotaError(problem)), False
+            for asker, harvest in zip(shared.askers, harvests, strict=True):
+                self._store(asker, harvest, paging, now if asked else None)
+                self._report(name, asker, harvest, paging)
+                done(asker.topic)
 
+    async def _ask(
+        self, name: str, shared: Shared, harvests: list[Harvest], budget: int, now: datetime
+    ) -> Paging:
+        offer = self.offers[name]
+        pages = offer.source.pages(self.fetcher, shared.search(now))
+        paging = await collect(pages, shared.query, harvests, budget)
+        if offer.daily_pages:
+            with self.database.write() as session:
+                watermarks.spend(session, name, now.astimezone(UTC).date(), paging.pages)
+        return paging
 
-async def search(
-    database: Database,
-    fetcher: Fetcher,
-    topic: Topic,
-    available: Mapping[str, Source],
-    limit: int,
-    now: datetime,
-    tally: Tally,
-    progress: Progress,
-) -> None:
-    def known(keys: Collection[str]) -> set[str]:
-        with database.read() as session:
-            return candidates.known(session, topic.id, keys)
+    def _later_today(self, name: str) -> list[Shared]:
+        """The searches of other topics that will want a share of the source's daily quota."""
+        if not self.offers[name].daily_pages:
+            return []
+        now = self.clock()
+        midnight = datetime.combine(now.astimezone(UTC) + timedelta(days=1), time(), UTC)
+        with self.database.read() as session:
+            due = [one for one in topics.due(session, midnight) if one.id not in self.tallies]
+            return plan(session, due, self.offers, now).get(name, [])
 
-    async def ask(one: Search) -> Findings:
-        with database.read() as session:
-            window = Window(topics.watermark(session, topic.id, one.key), now)
-        try:
-            return await collect(one.source.pages(fetcher, one.query, window), known, limit)
-        except Exception as error:  # noqa: BLE001 - one source never stops the others
-            return Findings([], [], error=f"its reply could not be read ({error!r:.200})")
+    def _budget(self, name: str, shared: Shared, others: list[Shared], now: datetime) -> int:
+        quota = self.offers[name].daily_pages
+        if quota is None:
+            return MAX_PAGES
+        with self.database.read() as session:
+            spent = watermarks.spent(session, name, now.astimezone(UTC).date())
+        return min(MAX_PAGES, allowance(quota - spent, shared, others))
 
-    searches = _plan(topic, available, tally)
-    progress("Searching", 0, len(searches))
-    # All are asked at once but stored in order, so that no race decides whose snippet is kept.
-    asked = [asyncio.create_task(ask(one)) for one in searches]
-    for done, (one, answer) in enumerate(zip(searches, asked, strict=True), 1):
-        findings = await answer
-        _store(database, topic.id, tally.run_id, one, findings, now)
-        _report(one, findings, tally)
-        progress("Searching", done, len(searches))
+    def _store(self, asker: Asker, harvest: Harvest, paging: Paging, at: datetime | None) -> None:
+        """Even a search that was not made gets its watermark, so that its window stays open."""
+        topic_id = asker.topic.id
+        with self.database.write() as session:
+            if not topics.hold(session, topic_id):
+                return
+            take_in(session, topic_id, self.tallies[topic_id].run_id, asker.typed, harvest)
+            watermark = session.merge(asker.watermark)
+            watermark.asked_at = at or watermark.asked_at
+            if at and paging.ended and not harvest.cut:
+                watermark.since = at
 
+    def _report(self, name: str, asker: Asker, harvest: Harvest, paging: Paging) -> None:
+        tally, chosen = self.tallies[asker.topic.id], name in asker.topic.sources
+        report(tally, name, harvest)
+        if paging.error:
+            expected = not chosen and self.offers[name].best_effort
+            tally.failed(
+                name, self._explain(paging.error), Health.SPOTTY if expected else Health.FAILED
+            )
+            return
+        tally.answered(name)
+        if not paging.ended and not harvest.cut:
+            tally.notes.add(f"{name}: only the first pages of `{asker.typed}` were read; narrow it")
+        elif chosen and not paging.pages:
+            tally.notes.add(f"{name}: it can't search for `{asker.typed}`; add another source")
 
-def any_query(topic: Topic) -> Query | None:
-    """What a document must match where no source has matched it; None takes everything."""
-    return AnyOf(tuple(map(parse, topic.queries))) if topic.queries else None
-
-
-def _plan(topic: Topic, available: Mapping[str, Source], tally: Tally) -> list[Search]:
-    searches = []
-    for name in source_names(topic.sources, topic.feeds, available):
-        if name in available:
-            searches += [Search(available[name], parse(typed), typed) for typed in topic.queries]
-        else:
-            tally.errors.append(f"{name}: {why_missing(name)}")
-    return searches + [Search(Feed(url), any_query(topic)) for url in topic.feeds]
-
-
-def _store(
-    database: Database, topic_id: int, run_id: int, one: Search, findings: Findings, now: datetime
-) -> None:
-    with database.write() as session:
-        known = candidates.known(session, topic_id, [found.key for found in findings.unseen])
-        session.add_all(
-            Candidate(topic_id=topic_id, run_id=run_id, query=one.typed or None, **asdict(found))
-            for found in findings.unseen
-            if found.key not in known
-        )
-        verdicts.set_matched(session, topic_id, [c.key for c in findings.again if c.matched])
-        if findings.complete:
-            topics.move_watermark(session, topic_id, one.key, now)
-
-
-def _report(one: Search, findings: Findings, tally: Tally) -> None:
-    tally.found.update(findings.keys)
-    if findings.error and (line := f"{one.source.name}: {findings.error}") not in tally.errors:
-        tally.errors.append(line)
-    if findings.cut:
-        tally.notes.append(
-            f"{one.source.name}: there were more results than the {len(findings.unseen)} new ones "
-            "taken; narrow the query, or raise NIGHTSIFT_MAX_RESULTS"
-        )
+    def _explain(self, error: CrawlError) -> str:
+        problem = str(error)
+        # A source may quote the key that it refuses.
+        for offer in self.offers.values():
+            if key := getattr(offer.source, "key", None):
+                problem = problem.replace(key, "…")
+        return problem if ";" in problem else f"{problem}; the next run asks for what was missed"

@@ -133,14 +133,14 @@ def test_a_cut_is_reported_and_the_next_run_takes_the_rest(cli, web, add_topic, 
 
 
 def test_only_a_complete_search_moves_the_watermark(cli, web, add_topic):
-    def asks_for_recent_pages():
+    def time_ranges():
         web.site.requests.clear()
         cli("run")
-        return "time_range" in web.site.requests[0].params
+        return [request.params.get("time_range") for request in web.site.requests]
 
     add_topic()
     web.site.add("/search", ["broken", json.dumps({"results": []})])
-    assert [asks_for_recent_pages() for _ in range(3)] == [False, False, True]
+    assert [time_ranges() for _ in range(3)] == [[None], ["week", "month", None], ["week", None]]
 
 
 def test_text_that_databases_refuse_is_stored_tidied(cli, web, add_topic, hits):

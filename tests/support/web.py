@@ -25,6 +25,7 @@ class Request:
     target: str
     headers: dict
     at: float
+    body: bytes = b""
 
     @property
     def path(self):
@@ -38,12 +39,14 @@ class Request:
 class Site:
     """`routes` maps a path to text, an Answer, a list of them in turn, or a handler.
 
-    It answers as a proxy too: from its own routes for http, and with a tunnel for https.
+    It answers as a proxy too: from its own routes for http, and with a tunnel for https,
+    which leads to `tunnel_to` if that is set.
     """
 
     def __init__(self, host="127.0.0.1", tls=None):
         self.routes = {}
         self.requests = []
+        self.tunnel_to = None
         self._server = ThreadingHTTPServer((host, 0), _Handler)
         self._server.site = self
         self._server.handle_error = lambda *arguments: None
@@ -89,11 +92,11 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in [] if self.command == "HEAD" else [body] if whole else body:
             self.wfile.write(chunk)
 
-    do_HEAD = do_GET
+    do_HEAD = do_POST = do_GET
 
     def do_CONNECT(self):
         self._record()
-        host, _, port = self.path.rpartition(":")
+        host, _, port = (self.server.site.tunnel_to or self.path).rpartition(":")
         with socket.create_connection((host, int(port))) as far, suppress(OSError):
             self.send_response(200)
             self.end_headers()
@@ -105,7 +108,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.close_connection = True
 
     def _record(self):
-        request = Request(self.path, dict(self.headers), time.monotonic())
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(self.path, dict(self.headers), time.monotonic(), body)
         self.server.site.requests.append(request)
         return request
 
