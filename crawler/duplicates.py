@@ -1,98 +1,139 @@
-"""Tells when two documents are one: by address, or by near-identical text (MinHash).
+"""Tells when two documents are one: by a name that both have, or by their words."""
 
-Fingerprints are stored and outlive the text they came from, so they must never change. That is why
-the hashing is spelled out here rather than left to a library that may revise its own.
-"""
-
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b, shake_128
-from zlib import crc32
+from hashlib import blake2b
 
 import numpy as np
 
-from crawler import text, urls
+from crawler.overlap import Overlap, Wording, overlap
 
-_SHINGLE_WORDS = 4
-_HASHES = 128
-# 20 bands of 4 hashes find a pair at the threshold 98 times in 100, and at 0.8 all but always.
-_BANDS, _BAND_HASHES = 20, 4
-_SAME_TEXT = 0.65
-# Pages that name one canonical address need less in common, but some: sites get it wrong.
-_SAME_PAGE = 0.2
+# A text is indexed under the least of its runs' hashes. A copy that has a third of its runs shares
+# two of these marks 999 times in 1,000.
+_TEXT_MARKS, _MARKS_TO_COMPARE = 24, 2
 # Shorter texts, such as dividend notices, can differ in nothing but their titles.
-_MIN_WORDS = 40
+_MIN_WORDS = 30
 # Under this, even an equal title and text ("Editorial") don't make two addresses one document.
 _MIN_EXACT_WORDS = 8
-_MAX_WORDS = 10_000
 
-_MULTIPLIERS = np.frombuffer(shake_128(b"minhash").digest(8 * _HASHES), "<u8") | np.uint64(1)
+# Chosen on the tuning half of benchmarks/duplicates.py.
+_SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.6, 0.3
+_LEAD_WORDS, _LEAD_PER_WORD = 50, 0.4
+_ALTERED_PER_WORD, _FIGURES_PER_WORD, _BYLINE_PER_WORD = 0.15, 0.005, 0.01
+_QUOTES_PER_WORD = 0.04
+_SHARE_TO_CONFIRM = 0.4
+
+
+@dataclass(frozen=True)
+class Names:
+    """What a document is called. Anyone can claim a name, so its content has to bear that out."""
+
+    known: Sequence[str] = ()
+    """The keys of the addresses where it was found, then the identifiers that a source gave it."""
+    claimed_papers: Collection[str] = ()
+    claimed_pages: Collection[str] = ()
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    signature: bytes
-    """The text's MinHash; empty if it is too short to compare."""
-    identities: frozenset[int]
-    """Marks that only the same document can have."""
-    hints: frozenset[int]
-    """Marks that a copy is likely to share."""
-    canonical: int | None
+    wording: Wording
+    identities: tuple[int, ...]
+    """Marks that only the same document can have, the surest first."""
+    titled_papers: frozenset[int]
+    """Each paper that it claims to be, with its title: identities of a source's record of it."""
+    papers: frozenset[int]
+    pages: frozenset[int]
+    runs: frozenset[int]
 
     @property
     def marks(self) -> frozenset[int]:
-        """What to index the document under, and to look its copies up by."""
-        return self.identities | self.hints
+        """What to index the document under."""
+        return self.runs.union(self.identities, self.papers, self.pages)
 
-    def is_copy(self, shared_marks: set[int], signature: bytes, same_title: bool) -> bool:
-        """Whether an indexed document that has some of this one's marks is the same."""
-        if shared_marks & self.identities:
+    @property
+    def sought(self) -> frozenset[int]:
+        """What to look its copies up by."""
+        return self.marks | self.titled_papers
+
+    def resembles(self, shared_marks: set[int], signature: bytes) -> bool:
+        """Whether an indexed document that has some of these marks, but no identity, is a copy."""
+        if shared_marks & self.titled_papers:
             return True
-        overlap = similarity(self.signature, signature)
-        if self.canonical in shared_marks:
-            return overlap >= _SAME_PAGE or (same_title and not self.signature)
-        return overlap >= _SAME_TEXT
+        paper, page = shared_marks & self.papers, shared_marks & self.pages
+        if not paper and not page and len(shared_marks) < _MARKS_TO_COMPARE:
+            return False
+        one, other = self.wording, Wording(signature)
+        shorter, longer = _overlaps(one, other)
+        # A site may give all its pages one title and one canonical address.
+        titles_count = paper or (page and shorter.length < _MIN_WORDS)
+        if titles_count and (one.bears_title_of(other) or other.bears_title_of(one)):
+            return True
+        if (paper or (page and not _is_template(shorter, longer))) and _confirms(shorter):
+            return True
+        in_thread = one.replies_to(other) or other.replies_to(one)
+        quoted = max(shorter.quote_marks, longer.quote_marks) > _QUOTES_PER_WORD * shorter.shared
+        return not in_thread and not quoted and _is_reprint(shorter, longer)
 
 
-def fingerprint(title: str, body: str, keys: list[str], canonical: str | None) -> Fingerprint:
-    """`keys` are the canonical forms of the addresses at which the document really was found."""
-    words = text.words(body)[:_MAX_WORDS]
-    identities = {_mark(f"address {key}") for key in keys}
-    whole = text.words(title) + words
-    if len(whole) >= _MIN_EXACT_WORDS or not keys:
-        identities.add(_mark(f"text {' '.join(whole)}"))
-    signature = _minhash(words) if len(words) >= _MIN_WORDS else b""
-    hints = set(_bands(signature))
-    named = urls.key(canonical) if canonical else next(iter(keys), None)
-    canonical_mark = _mark(f"canonical {named}") if named else None
-    if canonical_mark is not None:
-        hints.add(canonical_mark)
-    return Fingerprint(signature, frozenset(identities), frozenset(hints), canonical_mark)
+def fingerprint(title: str, body: str, names: Names) -> Fingerprint:
+    wording = Wording.of(title, body)
+    identities = [name_mark(name) for name in names.known]
+    heading = wording.title.tobytes()
+    titled = {name: _mark(f"{name} ".encode() + heading) for name in names.claimed_papers}
+    identities += [titled[name] for name in names.known if name in titled and heading]
+    long_enough = len(wording.body) >= _MIN_WORDS
+    # Different papers share titles and notices such as "No abstract is available".
+    exact_words = _MIN_WORDS if names.claimed_papers else _MIN_EXACT_WORDS
+    if not names.known or len(wording.title) + len(wording.body) >= exact_words:
+        identities.append(_mark(b"text " + wording.signature))
+    least = np.unique(wording.runs)[: _TEXT_MARKS if long_enough else 0]
+    return Fingerprint(
+        wording,
+        tuple(identities),
+        titled_papers=frozenset(titled.values()),
+        papers=frozenset(_mark(f"paper {name}".encode()) for name in names.claimed_papers),
+        pages=frozenset(_mark(f"page {name}".encode()) for name in names.claimed_pages),
+        runs=frozenset(least.view(np.int64).tolist()),
+    )
 
 
-def similarity(signature: bytes, other: bytes) -> float:
-    """An estimate of the share of word sequences that two texts have in common (Jaccard)."""
-    if not signature or not other:
-        return 0
-    equal = np.frombuffer(signature, "<u4") == np.frombuffer(other, "<u4")
-    return int(np.count_nonzero(equal)) / _HASHES
+def name_mark(name: str) -> int:
+    return _mark(f"name {name}".encode())
 
 
-def _minhash(words: list[str]) -> bytes:
-    codes = np.fromiter(map(crc32, map(str.encode, words)), np.uint64, len(words))
-    count = len(words) - _SHINGLE_WORDS + 1
-    shingles = np.zeros(count, np.uint64)
-    for offset in range(_SHINGLE_WORDS):
-        shingles = (shingles + codes[offset : offset + count]) * _MULTIPLIERS[0]
-    least = np.multiply.outer(_MULTIPLIERS, shingles ^ (shingles >> np.uint64(29))).min(axis=1)
-    return bytes((least >> np.uint64(24)).astype("<u4").tobytes())
+def are_unrelated(signature: bytes, other: bytes) -> bool:
+    """Whether both have a text to speak of, and neither contains much of the other."""
+    shorter, _ = _overlaps(Wording(signature), Wording(other))
+    return shorter.length >= _MIN_WORDS and not _confirms(shorter)
 
 
-def _bands(signature: bytes) -> list[int]:
-    width = 4 * _BAND_HASHES
-    starts = range(0, _BANDS * width, width) if signature else ()
-    return [_mark(signature[start : start + width]) for start in starts]
+def _overlaps(one: Wording, other: Wording) -> list[Overlap]:
+    return sorted([overlap(one, other), overlap(other, one)], key=lambda side: side.length)
 
 
-def _mark(value: str | bytes) -> int:
-    data = value.encode() if isinstance(value, str) else value
+def _confirms(shorter: Overlap) -> bool:
+    return shorter.shared >= max(_MIN_EXACT_WORDS, _SHARE_TO_CONFIRM * shorter.length)
+
+
+def _is_reprint(shorter: Overlap, longer: Overlap) -> bool:
+    shared = min(shorter.shared, longer.shared)
+    enough = max(_MIN_WORDS, _SHARE_OF_SHORTER * shorter.length, _SHARE_OF_LONGER * longer.length)
+    # Copies are cut from the end. What is shared only late is boilerplate, or part of a round-up.
+    sooner, later = sorted([shorter.lead, longer.lead])
+    early = sooner <= _LEAD_PER_WORD * shared and later <= max(_LEAD_WORDS, _LEAD_PER_WORD * shared)
+    return shared >= enough and early and not _is_template(shorter, longer)
+
+
+def _is_template(one: Overlap, other: Overlap) -> bool:
+    """Whether one frame was filled in twice. Words that only one side adds don't count."""
+    shared = min(one.shared, other.shared)
+    own_words = min(one.lead + one.altered, other.lead + other.altered)
+    return (
+        min(one.altered, other.altered) > _ALTERED_PER_WORD * shared
+        or min(one.altered_figures, other.altered_figures) > _FIGURES_PER_WORD * shared
+        or (one.own_subject and other.own_subject and own_words > _BYLINE_PER_WORD * shared)
+    )
+
+
+def _mark(data: bytes) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest(), "big", signed=True)

@@ -8,13 +8,14 @@ from enum import StrEnum
 from sqlalchemy.orm import Session
 
 from crawler import urls
+from crawler.duplicates import Fingerprint
 from crawler.inputs.records import Record
 from nightsift.documents import to_row
 from nightsift.errors import UsageError
 from nightsift.groups import Groups, find_group, fingerprint_of
 from nightsift.topics import judge_again
 from storage import documents, examples
-from storage.tables import Delivery, Example, Topic, Verdict
+from storage.tables import Delivery, Document, Example, Topic, Verdict
 
 
 class Change(StrEnum):
@@ -34,17 +35,7 @@ def add_examples(
     spellings = _spellings(session, topic)
     changes: Counter[Change] = Counter()
     for record, row, fingerprint in zip(records, rows, fingerprints, strict=True):
-        verdict = groups.find(fingerprint, row.title) or Verdict(
-            topic_id=topic.id,
-            document=row,
-            signature=fingerprint.signature,
-            published=row.published,
-            matched=True,
-            delivery=Delivery.KNOWN,
-        )
-        if len(row.text) > len(verdict.document.text):
-            row.url = verdict.document.url or row.url
-            verdict.document, verdict.signature = row, fingerprint.signature
+        verdict = _group_of(groups, topic, row, fingerprint)
         groups.index(verdict, fingerprint)
         new = verdict not in given
         if new:
@@ -116,6 +107,28 @@ def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: d
     documents.remove_unused(session, topic.id)
     judge_again(session, topic, now)
     return len(chosen)
+
+
+def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerprint) -> Verdict:
+    """An example's group, old or new, with the fullest text standing for it."""
+    signature = fingerprint.wording.signature
+    gathered = groups.gather(fingerprint)
+    if not gathered:
+        return Verdict(
+            topic_id=topic.id,
+            document=row,
+            signature=signature,
+            published=row.published,
+            matched=True,
+            delivery=Delivery.KNOWN,
+        )
+    verdict, fullest = gathered[0], max(gathered, key=lambda one: len(one.document.text))
+    if len(row.text) > len(fullest.document.text):
+        row.url = verdict.document.url or row.url
+        verdict.document, verdict.signature = row, signature
+    else:
+        verdict.document, verdict.signature = fullest.document, fullest.signature
+    return verdict
 
 
 def _say(

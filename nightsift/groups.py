@@ -5,30 +5,52 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
-from crawler import urls
-from crawler.duplicates import Fingerprint, fingerprint
-from storage import marks, verdicts
-from storage.tables import Document, Verdict
+from crawler import identifiers, urls
+from crawler.duplicates import Fingerprint, Names, fingerprint, name_mark
+from storage import examples, groups, marks, verdicts
+from storage.tables import Candidate, Delivery, Document, Verdict
 
 # A mark that more groups have, such as a site's boilerplate, says nothing. Without this limit each
 # of the site's pages would be compared with all the others.
-_MAX_GROUPS_PER_MARK = 20
+_MAX_GROUPS_PER_MARK = 8
+# How much the user has been told of a group, least first.
+_TOLD = (
+    Delivery.PENDING,
+    Delivery.PROMOTED,
+    Delivery.ASKED,
+    Delivery.KNOWN,
+    Delivery.COUNTED,
+    Delivery.LISTED,
+)
 
 
-def fingerprint_of(document: Document, found_as: str | None = None) -> Fingerprint:
-    """`found_as` is the candidate's key. Of a source's own text, it is the only address."""
-    keys = [found_as] if found_as else []
+def fingerprint_of(document: Document, candidate: Candidate | None = None) -> Fingerprint:
+    """Of a candidate's document or, with no candidate, of an example."""
+    keys, addresses = ([candidate.key], [candidate.url]) if candidate else ([], [])
     # A saved page's address is only what it calls itself, which other pages may do too.
-    if document.url and (document.shared_key or not (found_as or document.canonical)):
-        keys.insert(0, urls.key(document.url))
-    return fingerprint(document.title, document.text, keys, document.canonical)
+    if document.url and (document.shared_key or not (candidate or document.canonical)):
+        keys.append(urls.key(document.url))
+        addresses.append(document.url)
+    papers = [*(candidate.identifiers if candidate else ())]
+    papers += filter(None, map(identifiers.at_registry, addresses))
+    # The entries of a changelog differ only in their place in the page, which a loose key drops.
+    pages = [url for url in addresses if "#" not in url]
+    pages += [document.canonical] if document.canonical else []
+    spelled = (identifiers.at_registry(url) or identifiers.in_path(url) for url in pages)
+    names = Names(
+        known=[*keys, *papers],
+        claimed_papers={*papers, *document.identifiers, *filter(None, spelled)},
+        claimed_pages=set(map(urls.loose_key, pages)),
+    )
+    return fingerprint(document.title, document.text, names)
 
 
 def find_group(session: Session, topic_id: int, url: str) -> Verdict | None:
-    """The group with a document at this address."""
-    wanted = [fingerprint("", "", [key], None) for key in (urls.part_key(url), urls.key(url))]
-    groups = Groups(session, topic_id, wanted)
-    return groups.find(wanted[0], "") or groups.find(wanted[1], "")
+    """The group with a document at this address, or with the paper that it names."""
+    for name in filter(None, (urls.part_key(url), urls.key(url), identifiers.at_registry(url))):
+        if found := marks.look_up(session, topic_id, [name_mark(name)]):
+            return session.get(Verdict, min(verdict_id for _, verdict_id in found))
+    return None
 
 
 class Groups:
@@ -37,36 +59,74 @@ class Groups:
     def __init__(self, session: Session, topic_id: int, batch: Sequence[Fingerprint]) -> None:
         self._session = session
         self._topic_id = topic_id
-        self._unsaved: list[tuple[int, Verdict]] = []
+        self._new_marks: list[tuple[int, Verdict]] = []
+        self._new_members: list[tuple[Candidate, Verdict]] = []
         self._by_mark: defaultdict[int, list[Verdict]] = defaultdict(list)
-        pairs = marks.look_up(session, topic_id, {mark for item in batch for mark in item.marks})
+        pairs = marks.look_up(session, topic_id, {mark for item in batch for mark in item.sought})
         found = verdicts.by_ids(session, sorted({verdict_id for _, verdict_id in pairs}))
         by_id = {verdict.id: verdict for verdict in found}
         for mark, verdict_id in sorted(pairs):
             self._by_mark[mark].append(by_id[verdict_id])
 
-    def find(self, wanted: Fingerprint, title: str) -> Verdict | None:
-        shared: defaultdict[Verdict, set[int]] = defaultdict(set)
-        for mark in [*sorted(wanted.identities), *sorted(wanted.hints)]:
-            for verdict in self._by_mark.get(mark, ()):
-                shared[verdict].add(mark)
-        for verdict, common in shared.items():
-            same_title = bool(title) and title == verdict.document.title
-            if wanted.is_copy(common, verdict.signature, same_title):
-                return verdict
-        return None
+    def gather(self, wanted: Fingerprint) -> list[Verdict]:
+        """Join the groups that a document is a copy of: the survivor, then those it absorbed."""
+        found = self._find(wanted)
+        return self._join(found) if len(found) > 1 else found
 
-    def index(self, verdict: Verdict, member: Fingerprint) -> None:
+    def index(
+        self, verdict: Verdict, member: Fingerprint, candidate: Candidate | None = None
+    ) -> None:
         self._session.add(verdict)
+        if candidate:
+            self._new_members.append((candidate, verdict))
         for mark in member.marks:
-            groups = self._by_mark[mark]
-            if verdict not in groups and len(groups) < _MAX_GROUPS_PER_MARK:
-                groups.append(verdict)
-                self._unsaved.append((mark, verdict))
+            holders = self._by_mark[mark]
+            if verdict not in holders and len(holders) < _MAX_GROUPS_PER_MARK:
+                holders.append(verdict)
+                self._new_marks.append((mark, verdict))
 
     def save(self) -> None:
         self._session.flush()
-        marks.add(
-            self._session, self._topic_id, ((mark, group.id) for mark, group in self._unsaved)
-        )
-        self._unsaved.clear()
+        pairs = ((mark, verdict.id) for mark, verdict in self._new_marks)
+        marks.add(self._session, self._topic_id, pairs)
+        for candidate, verdict in self._new_members:
+            candidate.verdict_id = verdict.id
+        self._new_marks.clear()
+        self._new_members.clear()
+
+    def _find(self, wanted: Fingerprint) -> list[Verdict]:
+        """Each group that has one of its identities, and the nearest that it resembles.
+
+        Only one, and by the document that stands for it, or likenesses would form chains.
+        """
+        same = [verdict for mark in wanted.identities for verdict in self._by_mark[mark]]
+        shared: defaultdict[Verdict, set[int]] = defaultdict(set)
+        for mark in sorted(wanted.sought):
+            for verdict in self._by_mark[mark]:
+                shared[verdict].add(mark)
+        for verdict in sorted(shared, key=lambda verdict: -len(shared[verdict])):
+            if verdict not in same and wanted.resembles(shared[verdict], verdict.signature):
+                return [*dict.fromkeys(same), verdict]
+        return list(dict.fromkeys(same))
+
+    def _join(self, found: list[Verdict]) -> list[Verdict]:
+        """The user's word is never lost, so of several rated groups only the first takes part."""
+        self.save()
+        groups.lock(self._session, found)
+        rated = [one for one in found if examples.of_verdict(self._session, one.id)]
+        unrated = sorted((one for one in found if one not in rated), key=_standing, reverse=True)
+        survivor, *others = joined = rated[:1] + unrated
+        for other in others:
+            survivor.delivery = max(survivor.delivery, other.delivery, key=_TOLD.index)
+            if other.relevant:
+                # An example that the user brought is in the collection only if a run has found it.
+                survivor.run_id = survivor.run_id or other.run_id
+            groups.absorb(self._session, survivor, other)
+        for holders in self._by_mark.values():
+            if any(other in holders for other in others):
+                holders[:] = [survivor, *(one for one in holders if one not in joined)]
+        return joined
+
+
+def _standing(verdict: Verdict) -> tuple[int, bool, int]:
+    return _TOLD.index(verdict.delivery), verdict.relevant, -verdict.id

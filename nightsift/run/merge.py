@@ -1,10 +1,12 @@
 """Merge duplicates: puts each candidate that has been read into a group, old or new."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from sqlalchemy.orm import Session
 
-from crawler.duplicates import Fingerprint
+from crawler import identifiers
+from crawler.duplicates import Fingerprint, are_unrelated
 from crawler.matching import Content
 from crawler.query import Query
 from nightsift.documents import any_query
@@ -20,11 +22,21 @@ _FULLER = 1.25
 
 
 @dataclass(frozen=True)
+class _Copy:
+    """A document that could stand for its group, with what the verdict would take from it."""
+
+    document: Document
+    signature: bytes
+    published: date | None
+    matched: bool
+    query: str | None
+
+
+@dataclass(frozen=True)
 class _Arrival:
     candidate: Candidate
-    document: Document
     fingerprint: Fingerprint
-    matched: bool
+    copy: _Copy
 
 
 def merge(database: Database, topic: Topic) -> None:
@@ -47,7 +59,7 @@ def _replace_blocked(database: Database, topic_id: int, query: Query | None, rul
         for copy, verdict in candidates.copies_to_judge(session, topic_id):
             offered = copy.document
             if offered and rules.blocks(verdict.document.url) and not rules.blocks(offered.url):
-                _lead(verdict, _arrival(copy, offered, query))
+                _lead(verdict, _arrival(copy, offered, query).copy)
 
 
 def _arrival(candidate: Candidate, document: Document, query: Query | None) -> _Arrival:
@@ -55,45 +67,72 @@ def _arrival(candidate: Candidate, document: Document, query: Query | None) -> _
     if query is not None and not matched:
         content = f"{candidate.title}\n{candidate.snippet}\n{document.title}\n{document.text}"
         matched = Content(content, document.url).fits(query)
-    return _Arrival(candidate, document, fingerprint_of(document, candidate.key), matched)
+    fingerprint = fingerprint_of(document, candidate)
+    published = document.published or candidate.published
+    copy = _Copy(document, fingerprint.wording.signature, published, matched, candidate.query)
+    return _Arrival(candidate, fingerprint, copy)
 
 
 def _place(session: Session, topic_id: int, arrivals: list[_Arrival], rules: Rules) -> None:
     session.add_all(arrival.candidate for arrival in arrivals)
     groups = Groups(session, topic_id, [arrival.fingerprint for arrival in arrivals])
-    placed = []
     for arrival in arrivals:
-        verdict = groups.find(arrival.fingerprint, arrival.document.title)
-        if verdict is None:
+        if gathered := groups.gather(arrival.fingerprint):
+            verdict, *absorbed = gathered
+            for copy in [*map(_leader, absorbed), arrival.copy]:
+                _offer(session, verdict, copy, rules)
+        else:
             run_id = arrival.candidate.run_id
             verdict = Verdict(topic_id=topic_id, run_id=run_id, delivery=Delivery.PENDING)
-            _lead(verdict, arrival)
-        elif _improves(verdict, arrival, rules) and not examples.of_verdict(session, verdict.id):
-            _lead(verdict, arrival)
-        groups.index(verdict, arrival.fingerprint)
-        placed.append(verdict)
+            _lead(verdict, arrival.copy)
+        groups.index(verdict, arrival.fingerprint, arrival.candidate)
     groups.save()
-    for arrival, verdict in zip(arrivals, placed, strict=True):
-        arrival.candidate.verdict_id = verdict.id
 
 
-def _improves(verdict: Verdict, arrival: _Arrival, rules: Rules) -> bool:
+def _offer(session: Session, verdict: Verdict, copy: _Copy, rules: Rules) -> None:
+    held = verdict.document
+    if held.unread and verdict.matched:
+        copy = replace(copy, matched=True)
+    if not _improves(verdict, copy, rules):
+        return
+    if not examples.of_verdict(session, verdict.id):
+        _lead(verdict, copy)
+    elif held.unread and not copy.document.unread:
+        # The user's word stands, and now has a text to teach with.
+        verdict.document, verdict.signature = copy.document, copy.signature
+
+
+def _improves(verdict: Verdict, copy: _Copy, rules: Rules) -> bool:
     """Whether a copy should stand for its group: it is allowed, is fuller, or came first."""
-    held, offered = verdict.document, arrival.document
+    held, offered = verdict.document, copy.document
     if rules.blocks(held.url) != rules.blocks(offered.url):
         return rules.blocks(held.url)
-    if arrival.matched != verdict.matched:
-        return arrival.matched
-    if bool(held.unread) != bool(offered.unread):
+    if bool(held.unread) != bool(offered.unread) and copy.matched == verdict.matched:
         return bool(held.unread)
+    # A page that has a paper's DOI and title, but not its words, does not speak for it.
+    if _is_record(held) != _is_record(offered) and are_unrelated(verdict.signature, copy.signature):
+        return _is_record(offered)
+    if copy.matched != verdict.matched:
+        return copy.matched
     if len(offered.text) > _FULLER * len(held.text):
         return True
-    earlier = offered.published and verdict.published and offered.published < verdict.published
+    earlier = copy.published and verdict.published and copy.published < verdict.published
     return bool(earlier and verdict.stale and _FULLER * len(offered.text) >= len(held.text))
 
 
-def _lead(verdict: Verdict, arrival: _Arrival) -> None:
-    verdict.document, verdict.signature = arrival.document, arrival.fingerprint.signature
-    verdict.published = arrival.document.published or arrival.candidate.published
-    verdict.matched, verdict.query = arrival.matched, arrival.candidate.query
+def _is_record(document: Document) -> bool:
+    """Whether it is a paper's text as a source or a registry gave it."""
+    from_source = document.shared_key is None and document.identifiers
+    return not document.unread and bool(from_source or identifiers.at_registry(document.url or ""))
+
+
+def _leader(verdict: Verdict) -> _Copy:
+    return _Copy(
+        verdict.document, verdict.signature, verdict.published, verdict.matched, verdict.query
+    )
+
+
+def _lead(verdict: Verdict, copy: _Copy) -> None:
+    verdict.document, verdict.signature = copy.document, copy.signature
+    verdict.published, verdict.matched, verdict.query = copy.published, copy.matched, copy.query
     verdict.stale, verdict.judged = True, False
