@@ -1,9 +1,8 @@
 """Outside text made fit to store, compare and show."""
 
+import html
 import re
 import unicodedata
-
-from selectolax.lexbor import LexborHTMLParser
 
 from crawler.documents import MAX_TEXT_CHARS, MAX_TITLE_CHARS
 
@@ -16,11 +15,17 @@ _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+(?:\+\+|#)?")
 _MARKUP = re.compile(r"</[a-zA-Z][\w:]*>|<(?:br|p|img|hr)\b[^<>]*>|&#?\w+;")
 _BLOCK_TAG = re.compile(r"<(?=/?(?:p|br|div|li|tr|td|h\d|blockquote)\b)", re.IGNORECASE)
+_NOT_TEXT = re.compile(
+    r"""<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)"""
+    r"""|<[/!?]?[a-z](?:="[^"<]*"|='[^'<]*'|[^<>])*+>|&#\d{9,};?""",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def line(text: str) -> str:
     """The text on one line, with single spaces and nothing unprintable."""
-    return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub("", text).split()))
+    printable = text if text.isprintable() else _UNPRINTABLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(printable.split()))
 
 
 def title(text: str) -> str:
@@ -37,9 +42,8 @@ def without_markup(text: str) -> str:
     """The words of a title or snippet that may be HTML. A plain `a<b` stays as it is."""
     if not _MARKUP.search(text):
         return text
-    tree = LexborHTMLParser(_BLOCK_TAG.sub("\n<", _UNPRINTABLE.sub("", text[:MAX_TEXT_CHARS])))
-    tree.strip_tags(["script", "style"])
-    return tree.text()
+    # Building a tree can take quadratic time and memory, and this runs outside the workers.
+    return html.unescape(_NOT_TEXT.sub("", _BLOCK_TAG.sub("\n<", text[:MAX_TEXT_CHARS])))
 
 
 def words(text: str) -> list[str]:

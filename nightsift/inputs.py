@@ -28,7 +28,10 @@ def read_documents(names: Sequence[str], networks: Sequence[Network], host_delay
 def as_examples(read: Read, *, irrelevant: bool = False, subtopics: Sequence[str] = ()) -> Read:
     """The records fit to learn from. Subtopics given here replace the records' own."""
     records, skipped = read
-    problem = "a challenge or error page stands in for it; save it from a browser and give the file"
+    problem = (
+        "a challenge, consent, paywall or error page stands in for it;"
+        " save the whole page from a browser and give the file"
+    )
     walls = [Skipped(record.origin, problem) for record in records if record.document.wall]
     examples = []
     for record in records:

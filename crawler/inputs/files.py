@@ -4,23 +4,27 @@ import gzip
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from charset_normalizer import from_bytes
-from w3lib.encoding import html_to_unicode
 
 from crawler import text
 from crawler.documents import Document
 from crawler.errors import ReadError
 from crawler.inputs.json_lines import read_json_lines
-from crawler.inputs.records import Record, Skipped
-from crawler.read.page import read_html
+from crawler.inputs.records import Record, Skipped, is_blank
+from crawler.read import workers
+from crawler.read.html import decode_html
+from crawler.read.language import with_language
+from crawler.read.pdf import read_pdf
 from crawler.read.plain import read_plain
+from crawler.read.sniffing import is_html, is_pdf, opening
 
 MAX_FILE_BYTES = 200_000_000
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")
-_FORMATS = "HTML, text, Markdown or JSON Lines"
+_FORMATS = "HTML, PDF, text, Markdown or JSON Lines"
 
 Reader = Callable[[bytes, str], Iterator[Record | Skipped]]
 
@@ -33,9 +37,11 @@ def read_path(path: Path) -> Iterator[Record | Skipped]:
     files = [file for file in sorted(path.rglob("*")) if _is_content(file, path)]
     if not files:
         yield Skipped(str(path), f"the folder is empty; put {_FORMATS} files in it")
-    for file in files:
+    with ThreadPoolExecutor(workers.COUNT) as threads:
+        contents = list(threads.map(lambda file: list(_read_file(file)), files))
+    for file, items in zip(files, contents, strict=True):
         subtopic = "/".join(file.relative_to(path).parent.parts)
-        for item in _read_file(file):
+        for item in items:
             if subtopic and isinstance(item, Record) and not item.subtopics:
                 item = replace(item, subtopics=(subtopic,))
             yield item
@@ -79,19 +85,24 @@ def _load(path: Path) -> bytes:
 
 def _reader(path: Path, data: bytes) -> Reader:
     """The content decides where it is plain; else the name does."""
-    start = data[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n").lower()
-    if start.startswith((b"<!doctype html", b"<html")):
+    if is_pdf(data):
+        return _pdf
+    if is_html(data):
         return _html
-    if start.startswith(b'{"'):
+    if opening(data).startswith(b'{"'):
         return _json_lines
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in _READERS or start.startswith(b"%pdf"):
+    if suffix not in _READERS:
         raise ReadError(f"its format is not one that Nightsift reads; save it as {_FORMATS}")
     return _READERS[suffix]
 
 
 def _html(data: bytes, origin: str) -> Iterator[Record]:
-    yield _whole(read_html(html_to_unicode(None, data)[1]), origin)
+    yield _whole(workers.read(decode_html, data), origin)
+
+
+def _pdf(data: bytes, origin: str) -> Iterator[Record]:
+    yield _whole(workers.read(read_pdf, data), origin)
 
 
 def _plain(data: bytes, origin: str) -> Iterator[Record]:
@@ -103,9 +114,9 @@ def _json_lines(data: bytes, origin: str) -> Iterator[Record | Skipped]:
 
 
 def _whole(document: Document, origin: str) -> Record:
-    if not document.title and not document.text:
+    if is_blank(document):
         raise ReadError("it holds no text; save the page again once it has loaded")
-    return Record(document, origin, origin)
+    return Record(with_language(document), origin, origin)
 
 
 def _decode(data: bytes) -> str:
@@ -116,6 +127,7 @@ def _decode(data: bytes) -> str:
 
 
 _READERS: dict[str, Reader] = {
+    ".pdf": _pdf,
     **dict.fromkeys((".html", ".htm", ".xhtml"), _html),
     **dict.fromkeys((".txt", ".text", ".md", ".markdown", ""), _plain),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), _json_lines),

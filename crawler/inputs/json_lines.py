@@ -10,8 +10,10 @@ from crawler import text, urls
 from crawler.dates import parse_date
 from crawler.documents import Document
 from crawler.errors import ReadError
-from crawler.inputs.records import Record, Skipped
-from crawler.read.page import read_html
+from crawler.inputs.records import Record, Skipped, is_blank
+from crawler.read import workers
+from crawler.read.html import parse_html
+from crawler.read.language import with_language
 
 _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -64,15 +66,18 @@ def _document(fields: dict[str, Any]) -> Document:
     )
     url = urls.absolute(address)
     url = url and urls.clean(url)
-    page = read_html(html, url) if html and not body.strip() else Document("", text.body(body), url)
+    if html and not body.strip():
+        page = workers.read(parse_html, html, url)
+    else:
+        page = Document("", text.body(body), url)
     document = replace(
         page,
         title=text.title(title) or page.title,
         published=parse_date(fields.get("published")) or page.published,
     )
-    if not document.title and not document.text:
+    if is_blank(document):
         raise ReadError('it has no "title", "text" or "html"; to fetch a page, give its URL alone')
-    return document
+    return with_language(document)
 
 
 def _string(fields: dict[str, Any], name: str) -> str:

@@ -9,7 +9,7 @@ from crawler import urls
 from crawler.errors import CrawlError
 from crawler.fetch.fetcher import Fetcher
 from crawler.inputs.files import read_path
-from crawler.inputs.records import Record, Skipped
+from crawler.inputs.records import Record, Skipped, is_blank
 from crawler.read.page import fetch_page
 
 
@@ -38,7 +38,7 @@ async def _read(name: str, fetcher: Fetcher) -> list[Record | Skipped]:
     except CrawlError as error:
         remedy = "" if ";" in str(error) else "; check the address, or give a saved copy instead"
         return [Skipped(origin, f"{error}{remedy}")]
-    if not document.title and not document.text:
+    if is_blank(document):
         return [Skipped(origin, "the page has no text; save it from a browser and give the file")]
     return [Record(document, origin, origin)]
 

@@ -26,3 +26,8 @@ class Skipped:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.reason}."
+
+
+def is_blank(document: Document) -> bool:
+    """Whether there is nothing to show, not even that a wall was met."""
+    return not (document.title or document.text or document.wall)

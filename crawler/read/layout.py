@@ -1,17 +1,26 @@
 """A page flattened into blocks of text, and the elements that enclose them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+_NEVER_TEXT = (
+    "script, style, template, svg, iframe, object, canvas, video, audio, select, textarea, button,"
+    " rt, annotation"
+)
 _INLINE = frozenset({
     "a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img",
-    "ins", "kbd", "mark", "nobr", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time",
-    "tt", "u", "var", "wbr",
+    "ins", "kbd", "mark", "math", "mi", "mn", "mo", "mrow", "msub", "msup", "nobr", "q", "ruby",
+    "s", "samp", "semantics", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var",
+    "wbr",
 })  # fmt: skip
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# Text no longer than a label says nothing about where the prose is.
+_LABEL_CHARS = 25
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Box:
     """An element that is not inline. It holds the blocks from `start` up to `end`."""
 
@@ -20,45 +29,72 @@ class Box:
     parent: "Box | None"
     start: int
     end: int = 0
-    score: float = 0
+
+    def lineage(self, steps: int) -> Iterator["Box"]:
+        """The box and its nearest ancestors."""
+        box: Box | None = self
+        while box and steps:
+            yield box
+            box, steps = box.parent, steps - 1
+
+    @property
+    def names(self) -> str:
+        """What the page calls it: its classes, id and role."""
+        said = self.node.attributes
+        return f"{said.get('class') or ''} {said.get('id') or ''} {said.get('role') or ''}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Block:
     """A run of text between two line breaks."""
 
+    at: int
     text: str
     linked: str
     """The part of the text that is in links."""
+    anchors: Sequence[LexborNode]
     box: Box
+    weight: int
+    """How much prose it holds."""
 
     @property
-    def prose_chars(self) -> int:
-        return max(0, len(self.text) - len(self.linked))
+    def is_heading(self) -> bool:
+        return self.box.tag in _HEADINGS
 
 
-@dataclass
+@dataclass(frozen=True)
 class Layout:
-    blocks: list[Block] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
+    blocks: list[Block]
+    boxes: list[Box]
+    """Those that hold text, each after the ones inside it. The body is the last."""
 
 
-def flatten(root: LexborNode) -> Layout:
-    """Walk the tree once, without recursion: pages nest deeper than Python's stack."""
-    layout = Layout()
-    box = Box(root, "", None, 0)
-    layout.boxes.append(box)
+def flatten(tree: LexborHTMLParser) -> Layout:
+    """Walk the body once, without recursion: pages nest deeper than Python's stack.
+
+    This strips the tree of its scripts, so read its metadata first.
+    """
+    root = tree.body or tree.create_node("body")
+    for unwanted in root.css(_NEVER_TEXT):
+        unwanted.decompose(recursive=False)
+    blocks: list[Block] = []
+    boxes: list[Box] = []
+    body = box = Box(root, "body", None, 0)
     pieces: list[str] = []
     linked: list[str] = []
+    anchors: list[LexborNode] = []
     open_links = 0
 
     def end_block() -> None:
         if text := " ".join("".join(pieces).split()):
-            layout.blocks.append(Block(text, " ".join(" ".join(linked).split()), box))
+            in_links = " ".join(" ".join(linked).split()) if linked else ""
+            weight = max(0, len(text) - len(in_links) - _LABEL_CHARS)
+            blocks.append(Block(len(blocks), text, in_links, anchors.copy(), box, weight))
         pieces.clear()
         linked.clear()
+        anchors.clear()
 
-    entered: list[tuple[LexborNode, str]] = []
+    entered: list[tuple[LexborNode, str | None]] = []
     node = root.first_child
     while node is not None or entered:
         if node is None:
@@ -66,25 +102,31 @@ def flatten(root: LexborNode) -> Layout:
             if tag == "a":
                 open_links -= 1
             elif tag not in _INLINE:
-                end_block()
-                box.end = len(layout.blocks)
-                box = box.parent or box
+                if pieces:
+                    end_block()
+                box.end = len(blocks)
+                if box.end > box.start:
+                    boxes.append(box)
+                box = box.parent or body
             node = element.next
-        elif (tag := node.tag or "-").startswith("-"):
-            if piece := node.text_content:
+        elif (piece := node.text_content) is not None:
+            if pieces or not piece.isspace():
                 pieces.append(piece)
                 if open_links:
                     linked.append(piece)
             node = node.next
+        elif node.is_comment_node:
+            node = node.next
         else:
-            if tag == "a":
+            if (tag := node.tag) == "a":
                 open_links += 1
+                anchors.append(node)
             elif tag not in _INLINE:
-                end_block()
-                box = Box(node, tag, box, len(layout.blocks))
-                layout.boxes.append(box)
+                if pieces:
+                    end_block()
+                box = Box(node, tag or "", box, len(blocks))
             entered.append((node, tag))
             node = node.first_child
     end_block()
-    box.end = len(layout.blocks)
-    return layout
+    body.end = len(blocks)
+    return Layout(blocks, [*boxes, body])

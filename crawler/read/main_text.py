@@ -1,93 +1,92 @@
-"""Finds a page's main text: the element where prose gathers, less the furniture in it."""
+"""Finds a page's main text: the element where prose gathers, less the furniture in it.
+
+The constants were tuned on one half of the pages of the reading benchmark.
+"""
 
 import re
-from itertools import accumulate
+from collections import defaultdict
+from collections.abc import Iterable
 
-from selectolax.lexbor import LexborHTMLParser
+from crawler.read.furniture import content_blocks
+from crawler.read.layout import Block, Box, Layout
 
-from crawler.read.layout import Block, Box, Layout, flatten
-
-_NEVER_TEXT = [
-    "script", "style", "noscript", "template", "svg", "iframe", "object", "canvas", "video",
-    "audio", "select", "textarea", "button", "dialog", "rt",
-]  # fmt: skip
-_FURNITURE_TAGS = {"nav", "aside", "footer", "header", "form", "figure", "figcaption", "menu"}
-_FURNITURE_NAMES = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|comments?|share|sharing"
-    r"|social|related|recommended|promo|newsletter|subscribe|signup|cookies?|consent|banner|ads?"
-    r"|advert\w*|sponsored|popup|modal|widget|byline|author|caption|credit|tags|meta|pagination"
-    r"|complementary|contentinfo|hidden)(?![a-z])"
-)
-_HIDDEN_STYLE = re.compile(r"display:\s*none")
 # A paragraph's weight for its own element and for each ancestor in turn.
 _DECAY = (1.0, 1.0, 0.65, 0.45, 0.3, 0.2)
-_LABEL_CHARS = 25
-_MIN_SHARE = 0.3
+# Forums and shops spread their text over many elements. Where the densest holds less than this
+# share of the prose, all is taken; a page that calls itself an article gets more trust.
+_MIN_SHARE = 0.7
+_MIN_ARTICLE_SHARE = 0.3
+_MIN_OPENING_SHARE = 0.3
+_MIN_LEAD_WEIGHT = 80
+_MAX_LEAD_BLOCKS = 2
+_MAX_LINK_SHARE = 0.7
+_LISTING_LINK_SHARE = 0.5
+_MIN_PROSE = 300
+_SENTENCE_END = re.compile(r"[.!?。！？][\"”»)]?$")
 
 
-def main_blocks(tree: LexborHTMLParser) -> list[Block]:
-    """The main text. This strips the tree, so read its metadata first."""
-    tree.strip_tags(_NEVER_TEXT, recursive=True)
-    if tree.body is None:
+def main_blocks(layout: Layout, headline: Block | None, *, is_article: bool) -> list[Block]:
+    content = content_blocks(layout)
+    chosen = _densest(content, headline)
+    share = _MIN_ARTICLE_SHARE if is_article else _MIN_SHARE
+    if _prose(chosen) <= share * _prose(content) or _is_bare_listing(content):
+        chosen = _without_repeats(content)
+    if not _is_listing(chosen):
+        chosen = [block for block in chosen if not _is_link(block)]
+    while chosen and chosen[-1].is_heading:
+        chosen.pop()
+    return chosen or content
+
+
+def _densest(content: list[Block], headline: Block | None) -> list[Block]:
+    """The blocks of the best element, after any lead between it and the headline."""
+    scores = _scores(content)
+    if not scores:
         return []
-    layout = flatten(tree.body)
-    content = _without_furniture(layout)
-    best = _densest(layout, content)
-    chosen = [block for at, block in content.items() if best.start <= at < best.end]
-    # Forums and listings spread their text over many elements, so no one of them holds it.
-    if _prose(chosen) < _MIN_SHARE * _prose(list(content.values())):
-        chosen = list(content.values())
-    kept = [block for block in chosen if block.prose_chars > 0.3 * len(block.text)]
-    return kept or layout.blocks
+    best = max(scores, key=lambda box: (scores[box], box.end - box.start))
+    body = [block for block in content if best.start <= block.at < best.end]
+    opening = [block for block in content if headline and headline.at < block.at < best.start]
+    if _prose(opening) > _MIN_OPENING_SHARE * _prose(body):
+        return opening + body
+    lead = [block for block in opening if block.weight >= _MIN_LEAD_WEIGHT]
+    return lead[:_MAX_LEAD_BLOCKS] + body
 
 
-def _without_furniture(layout: Layout) -> dict[int, Block]:
-    before = [0, *accumulate(map(_weight, layout.blocks))]
-    content = dict(enumerate(layout.blocks))
-    removed_to = 0
-    for box in layout.boxes[1:]:
-        if box.end <= max(removed_to, box.start):
-            continue
-        # A wrapper of most of the page is no furniture, whatever it is called.
-        if before[box.end] - before[box.start] <= 0.6 * before[-1] and _is_furniture(box):
-            for at in range(box.start, box.end):
-                del content[at]
-            removed_to = box.end
-    return content
+def _without_repeats(blocks: list[Block]) -> list[Block]:
+    """Such pages hold a copy for each screen size, and replies quote each other."""
+    first = {block.text: block for block in reversed(blocks)}
+    return [block for block in blocks if not block.weight or first[block.text] is block]
 
 
-def _is_furniture(box: Box) -> bool:
-    if box.tag in _FURNITURE_TAGS:
-        return True
-    attributes = box.node.attributes
-    if not attributes or box.tag in ("article", "main"):
-        return False
-    if "hidden" in attributes or _HIDDEN_STYLE.search(attributes.get("style") or ""):
-        return True
-    names = f"{attributes.get('class')} {attributes.get('id')} {attributes.get('role')}"
-    return _FURNITURE_NAMES.search(names.lower()) is not None
+def _is_bare_listing(blocks: list[Block]) -> bool:
+    return _prose(blocks) < _MIN_PROSE and _is_listing(blocks)
 
 
-def _densest(layout: Layout, content: dict[int, Block]) -> Box:
-    for block in content.values():
-        weight = _weight(block)
+def _scores(content: list[Block]) -> dict[Box, float]:
+    scores: dict[Box, float] = defaultdict(float)
+    for block in content:
         box: Box | None = block.box
         for share in _DECAY:
-            if box is None or not weight:
+            if box is None or not block.weight:
                 break
-            box.score += share * weight
+            scores[box] += share * block.weight
             # An element that only wraps another is no step away from the text.
             span = (box.start, box.end)
-            for _ in range(10):
+            while box and (box.start, box.end) == span:
                 box = box.parent
-                if box is None or (box.start, box.end) != span:
-                    break
-    return max(layout.boxes, key=lambda box: box.score)
+    return scores
 
 
-def _weight(block: Block) -> int:
-    return max(0, block.prose_chars - _LABEL_CHARS)
+def _is_listing(blocks: list[Block]) -> bool:
+    return sum(len(block.linked) for block in blocks) > _LISTING_LINK_SHARE * sum(
+        len(block.text) for block in blocks
+    )
 
 
-def _prose(blocks: list[Block]) -> int:
-    return sum(map(_weight, blocks))
+def _is_link(block: Block) -> bool:
+    mostly_linked = len(block.linked) >= _MAX_LINK_SHARE * len(block.text)
+    return mostly_linked and not (block.text != block.linked and _SENTENCE_END.search(block.text))
+
+
+def _prose(blocks: Iterable[Block]) -> int:
+    return sum(block.weight for block in blocks)

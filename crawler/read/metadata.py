@@ -1,77 +1,208 @@
-"""What a page says about itself."""
+"""What a page says about itself, in meta tags, JSON-LD and microdata."""
 
+import json
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler import text, urls
-from crawler.dates import parse_date
+from crawler import identifiers, text, urls
+from crawler.dates import parse_date, written_dates
+from crawler.read.authors import author_names
 
+# The most dependable first. Meta tags' names are compared by their letters alone.
 _DATE_NAMES = (
-    "article:published_time",
-    "citation_publication_date",
-    "citation_date",
-    "datepublished",
-    "dc.date.issued",
-    "dc.date",
-    "date",
+    "citationonlinedate", "citationpublicationdate", "citationdate", "articlepublishedtime",
+    "datepublished", "ogpublishedtime", "ogarticlepublishedtime", "articlepublished",
+    "parselypubdate", "sailthrudate", "prismpublicationdate", "dcdateissued", "dctermsissued",
+    "publishdate", "publisheddate", "publicationdate", "pubdate", "dctermscreated",
+    "dcdatecreated", "dcdate", "dctermsdate", "date",
+)  # fmt: skip
+_AUTHOR_NAMES = ("author", "articleauthor", "dccreator", "dctermscreator", "parselyauthor", "byl")
+_DOI_NAMES = (
+    "citationdoi",
+    "bepresscitationdoi",
+    "prismdoi",
+    "dcidentifierdoi",
+    "dcidentifier",
+    "doi",
 )
-_LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
+_WORK = re.compile(r"Article|Posting|Report|Recipe|Review")
+_SEPARATOR = r" [|·•»–—-] | :: |[_|｜]"
+_NOT_LETTERS = re.compile(r"[^a-z]")
+_HEAD_PARTS = "meta[content], title, base, link[rel=canonical], script[type='application/ld+json']"
+
+Tags = defaultdict[str, list[str]]
+Thing = dict[str, Any]
 
 
+@dataclass(frozen=True)
 class Metadata:
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._tree = tree
-        self._meta: dict[str, str] = {}
-        for node in tree.css("meta[content]"):
-            tag = node.attributes
-            name = tag.get("property") or tag.get("name") or tag.get("itemprop") or ""
-            self._meta.setdefault(name.lower(), tag["content"] or "")
+    title: str
+    description: str
+    keywords: str
+    published: date | None
+    authors: tuple[str, ...]
+    language: str | None
+    identifiers: tuple[str, ...]
+    canonical: str | None
+    base: str | None
+    """What relative links start from, if not the page's own address."""
+    is_article: bool
+    is_paid: bool
 
-    def title(self) -> str:
-        """The headline, without the site's name where the page lets the two be told apart."""
-        tab = self._tree.css_first("title:not(svg title)")
-        stated = text.title(
-            self._meta.get("citation_title")
-            or self._meta.get("og:title")
-            or (tab.text() if tab else "")
-        )
-        headings = [text.title(node.text()) for node in self._tree.css("h1")[:10]]
-        if not stated:
-            return next(filter(None, headings), "")
-        for heading in headings:
-            if len(heading) > 0.4 * len(stated) and _is_part(heading, stated):
-                return heading
-        site = re.escape(text.title(self._meta.get("og:site_name", "")))
-        return re.sub(rf" [|·–—-] {site}$", "", stated)
 
-    def description(self) -> str:
-        return self._meta.get("description") or self._meta.get("og:description", "")
+def read_metadata(tree: LexborHTMLParser, url: str | None) -> Metadata:
+    tags: Tags = defaultdict(list)
+    things: list[Thing] = []
+    for node in tree.css(_HEAD_PARTS):
+        if node.tag == "script":
+            things += _things(node.text())
+        elif (value := _value(node)).strip():
+            tags[_name(node)].append(value)
+    works = [thing for thing in things if _WORK.search(str(thing.get("@type")))]
+    described = works + [thing for thing in things if "Page" in str(thing.get("@type"))]
+    declared = (tree.root and tree.root.attrs.sget("lang")) or _first(
+        tags, "contentlanguage", "oglocale"
+    )
+    return Metadata(
+        title=_title(tree, tags),
+        description=_first(tags, "description", "ogdescription"),
+        keywords=_first(tags, "citationkeywords", "keywords"),
+        published=next(filter(None, map(_date, _stated_dates(tree, tags, described))), None),
+        authors=_authors(tags, described, things),
+        language=declared.strip().lower().replace("_", "-") or None,
+        identifiers=_identifiers(tags, works),
+        canonical=_canonical(_first(tags, "<link>"), url),
+        base=urls.absolute(_first(tags, "<base>"), url) if tags["<base>"] else None,
+        is_article=bool(works) or _first(tags, "ogtype").lower() == "article",
+        is_paid=_first(tags, "articlecontenttier") == "locked"
+        or any(str(one.get("isAccessibleForFree")).lower() == "false" for one in described),
+    )
 
-    def keywords(self) -> str:
-        return self._meta.get("citation_keywords") or self._meta.get("keywords", "")
 
-    def published(self) -> date | None:
-        stated = [self._meta.get(name) for name in _DATE_NAMES]
-        for script in self._tree.css('script[type="application/ld+json"]'):
-            stated += _LINKED_DATA_DATE.findall(script.text())
-        times = self._tree.css("time[datetime]")
-        # Among several, nothing says which one dates the page.
-        if len(times) == 1:
-            stated.append(times[0].attributes["datetime"])
-        return next(filter(None, map(parse_date, stated)), None)
+def _name(node: LexborNode) -> str:
+    if node.tag != "meta":
+        return f"<{node.tag}>"
+    said = node.attributes
+    name = (
+        said.get("property") or said.get("name") or said.get("itemprop") or said.get("http-equiv")
+    )
+    return _NOT_LETTERS.sub("", (name or "").lower())
 
-    def canonical(self, url: str | None) -> str | None:
-        """The page's own name for itself. It can't name another site's page, or the front page."""
-        link = self._tree.css_first('link[rel="canonical"][href]')
-        named = urls.absolute(link.attributes["href"] or "", url) if link else None
-        if named is None or urls.is_front_page(named):
-            return None
-        return urls.clean(named) if url is None or urls.site(named) == urls.site(url) else None
+
+def _value(node: LexborNode) -> str:
+    if node.tag == "title":
+        return "" if node.parent and node.parent.tag in ("svg", "symbol", "g") else node.text()
+    return node.attrs.sget("content" if node.tag == "meta" else "href")
+
+
+def _first(tags: Tags, *names: str) -> str:
+    return next((tags[name][0] for name in names if tags[name]), "")
+
+
+def _things(script: str) -> list[Thing]:
+    """The outermost objects: those further in are comments, citations and related pages."""
+    try:
+        top = _objects(json.loads(script, strict=False))
+    except (ValueError, RecursionError):
+        return []
+    return top + [
+        part for one in top for key in ("@graph", "mainEntity") for part in _objects(one.get(key))
+    ]
+
+
+def _objects(value: object) -> list[Thing]:
+    return [one for one in _listed(value) if isinstance(one, dict)]
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _title(tree: LexborHTMLParser, tags: Tags) -> str:
+    """The headline, without the site's name where the page lets the two be told apart."""
+    stated = text.title(text.without_markup(_first(tags, "citationtitle", "ogtitle")))
+    site = text.title(_first(tags, "ogsitename"))
+    if stated in ("", site):
+        stated = text.title(_first(tags, "<title>")) or stated
+    headings = [text.title(node.text()) for node in tree.tags("h1")[:10]]
+    if not stated:
+        return next(filter(None, headings), "")
+    for heading in headings:
+        if len(heading) > 0.4 * len(stated) and heading != site and _is_part(heading, stated):
+            return heading
+    rest = stated.removesuffix(site)
+    separator = re.search(rf"(?:{_SEPARATOR})$", rest)
+    if separator:
+        return rest[: separator.start()]
+    headline, _, suffix = stated.rpartition(" | ")
+    return headline if len(headline) > len(suffix) else stated
 
 
 def _is_part(heading: str, title: str) -> bool:
     """Whether the title is the heading with something set off before or after it."""
-    quoted = re.escape(heading)
-    return re.search(rf"^{quoted} [|·–—-] | [|·] {quoted}$", title) is not None
+    before, found, after = title.partition(heading)
+    return bool(found) and (
+        before.endswith((" | ", " · ")) if before else bool(re.match(_SEPARATOR, after))
+    )
+
+
+def _stated_dates(tree: LexborHTMLParser, tags: Tags, described: list[Thing]) -> Iterator[object]:
+    yield from (tags[name][0] for name in _DATE_NAMES[:4] if tags[name])
+    yield from (thing.get("datePublished") for thing in described)
+    yield from (tags[name][0] for name in _DATE_NAMES[4:] if tags[name])
+    marked = tree.css("[itemprop~=datePublished], time[pubdate]")
+    # Among several, nothing says which one dates the page.
+    if len(marked) == 1:
+        said = marked[0].attributes
+        yield said.get("datetime") or said.get("content") or marked[0].text()
+
+
+def _date(value: object) -> date | None:
+    return parse_date(value) or next(written_dates(str(value)[:100]), None)
+
+
+def _authors(tags: Tags, described: list[Thing], things: list[Thing]) -> tuple[str, ...]:
+    if cited := tags["citationauthor"]:
+        return author_names(cited, one_each=True)
+    by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing}
+    linked = []
+    for author in next((_listed(one["author"]) for one in described if one.get("author")), []):
+        if isinstance(author, dict):
+            author = author.get("name") or by_id.get(str(author.get("@id")), {}).get("name")
+        if isinstance(author, str):
+            linked.append(author)
+    stated = (linked, *(tags[name] for name in _AUTHOR_NAMES))
+    return next(filter(None, map(author_names, stated)), ())
+
+
+def _identifiers(tags: Tags, works: list[Thing]) -> tuple[str, ...]:
+    # A news story's `sameAs` may be the study that it reports on.
+    papers = [work for work in works if "ScholarlyArticle" in str(work["@type"])][:1]
+    linked = [
+        one
+        for paper in papers
+        for key in ("identifier", "sameAs", "@id")
+        for one in _listed(paper.get(key))
+    ]
+    values = [one.get("value") if isinstance(one, dict) else one for one in linked]
+    stated = [value for name in _DOI_NAMES for value in tags[name]] + values
+    found = (
+        next(filter(None, map(identifiers.doi, stated)), None),
+        identifiers.arxiv(_first(tags, "citationarxivid")),
+        identifiers.pmid(_first(tags, "citationpmid")),
+    )
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def _canonical(link: str, url: str | None) -> str | None:
+    """The page's own name for itself. It can't name another site's page, or the front page."""
+    named = urls.absolute(link, url) if link else None
+    if named is None or urls.is_front_page(named):
+        return None
+    return urls.clean(named) if url is None or urls.site(named) == urls.site(url) else None

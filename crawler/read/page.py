@@ -1,19 +1,18 @@
-"""A web page as a document."""
+"""A fetched page as a document."""
 
-from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+import asyncio
 
 from crawler import text, urls
-from crawler.documents import MAX_EMPHASIS_CHARS, Document
+from crawler.documents import Document
 from crawler.errors import ReadError
 from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.reply import Reply
-from crawler.read.main_text import main_blocks
-from crawler.read.metadata import Metadata
-from crawler.read.plain import read_plain
-from crawler.read.walls import is_wall
-
-_HEADINGS = ("h1", "h2", "h3", "h4")
+from crawler.read import workers
+from crawler.read.html import decode_html, parse_html
+from crawler.read.language import with_language
+from crawler.read.pdf import read_pdf
+from crawler.read.plain import decode_plain
+from crawler.read.sniffing import is_html, is_pdf
 
 
 async def fetch_page(fetcher: Fetcher, url: str) -> Document:
@@ -24,26 +23,24 @@ async def read_reply(reply: Reply, url: str) -> Document:
     """The document in the reply that a request for `url` ended with."""
     if urls.is_front_page(reply.url) and not urls.is_front_page(url) and _on_site(url, reply.url):
         raise ReadError("it is gone: the site redirects to its front page")
+    body, address = reply.body, urls.clean(reply.url)
     content_type = reply.headers.get("content-type", "text/html")
     kind = content_type.partition(";")[0].strip().lower()
-    if kind not in ("text/html", "application/xhtml+xml", "text/plain", "text/markdown"):
-        raise ReadError(f"it is {text.title(kind)}, not HTML or text")
-    _, content = html_to_unicode(content_type, reply.body)
-    read = read_html if "html" in kind else read_plain
-    return read(content, urls.clean(reply.url))
+    # Servers mislabel, so the content decides where it is plain.
+    if is_pdf(body) or (kind == "application/pdf" and not is_html(body)):
+        reading = workers.read_async(read_pdf, body, address)
+    elif is_html(body) or kind in ("text/html", "application/xhtml+xml"):
+        reading = workers.read_async(decode_html, body, address, content_type)
+    elif kind in ("text/plain", "text/markdown"):
+        reading = workers.read_async(decode_plain, body, address, content_type)
+    else:
+        raise ReadError(f"it is {text.title(kind)}, not HTML, PDF or text")
+    return await asyncio.to_thread(with_language, await reading)
 
 
 def read_html(html: str, url: str | None = None) -> Document:
-    tree = LexborHTMLParser(html.encode(errors="replace"))
-    metadata = Metadata(tree)
-    title, published, canonical = metadata.title(), metadata.published(), metadata.canonical(url)
-    blocks = main_blocks(tree)
-    content = "\n".join(block.text for block in blocks) or metadata.description()
-    body = text.body(content).removeprefix(f"{title}\n")
-    stressed = (block.text if block.box.tag in _HEADINGS else block.linked for block in blocks)
-    emphasis = text.line(" ".join([metadata.keywords(), *stressed])[:MAX_EMPHASIS_CHARS])
-    wall = is_wall(title, body)
-    return Document(title, body, url or canonical, published, canonical, wall, emphasis)
+    """The same reading in this process, and so without limits: for markup that can be trusted."""
+    return with_language(parse_html(html, url))
 
 
 def _on_site(url: str, other: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from w3lib.encoding import html_to_unicode
+
 from crawler import text
 from crawler.dates import parse_date
 from crawler.documents import MAX_TEXT_CHARS, Document
@@ -11,6 +13,10 @@ _FIELD = re.compile(r"^(title|date): ?[\"']?(.*?)[\"']?$", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
 _MARKS = re.compile(r"^(?:#{1,6} |> ?|[=-]{3,}$|```.*)|\*\*", re.MULTILINE)
 _MAX_HEADLINE_CHARS = 150
+
+
+def decode_plain(data: bytes, url: str, content_type: str) -> Document:
+    return read_plain(html_to_unicode(content_type, data)[1], url)
 
 
 def read_plain(content: str, url: str | None = None) -> Document:

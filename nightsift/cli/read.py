@@ -15,10 +15,14 @@ def read(inputs: Inputs, as_json: Json = False) -> None:
         document = record.document
         if as_json:
             said = {"id": record.id, "origin": record.origin, "labels": record.subtopics}
-            print_json([{**said, "relevant": record.relevant, **vars(document)}])
+            dois = (name[4:] for name in document.identifiers if name.startswith("doi:"))
+            print_json(
+                [{**said, "relevant": record.relevant, **vars(document), "doi": next(dois, None)}]
+            )
         else:
-            wall = "a challenge or error page, not the content" if document.wall else None
-            about = dict.fromkeys([record.origin, document.url, document.published, wall])
+            wall = "a wall stands in for the content" if document.wall else None
+            authors = ", ".join(document.authors)
+            about = dict.fromkeys([record.origin, document.url, authors, document.published, wall])
             print(f"# {document.title or '(no title)'}")
             print(" · ".join(str(fact) for fact in about if fact))
             print(f"\n{document.text}\n")

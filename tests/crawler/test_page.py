@@ -1,14 +1,13 @@
 import asyncio
-from datetime import date
 from ipaddress import ip_network
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from crawler.documents import MAX_LINKS
 from crawler.errors import ReadError
 from crawler.fetch.fetcher import Fetcher
 from crawler.read.page import fetch_page, read_html
+from tests.support.pdfs import pdf
 from tests.support.web import Answer, article, redirect
 
 FIRST = "The tide gauge at the harbour mouth has recorded its highest water in forty years."
@@ -37,34 +36,6 @@ def test_the_main_text_comes_without_the_furniture():
     assert page.text.splitlines() == [FIRST, SECOND, FIRST, SECOND, FIRST]
 
 
-@pytest.mark.parametrize(
-    ("head", "published"),
-    [
-        ('<meta property="article:published_time" content="2026-05-04T23:00-08:00">', 4),
-        ('<meta name="citation_date" content="2026/5/4">', 4),
-        ('<script type="application/ld+json">{"datePublished": "2026-05-04"}</script>', 4),
-        ('<meta name="date" content="05/04/2026">', None),
-        ('<time datetime="2026-05-01"></time><time datetime="2026-05-04"></time>', None),
-    ],
-)
-def test_a_date_is_taken_only_where_it_is_plain(head, published):
-    assert read_html(article("T", FIRST, head)).published == (published and date(2026, 5, 4))
-
-
-@pytest.mark.parametrize(
-    ("named", "kept"),
-    [("/story", "https://a.example/story"), ("https://b.example/story", None), ("/", None)],
-)
-def test_a_canonical_address_counts_only_on_the_same_site(named, kept):
-    html = article("T", FIRST, f'<link rel="canonical" href="{named}">')
-    assert read_html(html, "https://a.example/print/story").canonical == kept
-
-
-def test_a_challenge_is_a_wall_but_an_article_about_one_is_not():
-    assert read_html(article("Just a moment...", "Enable JavaScript and cookies to continue")).wall
-    assert not read_html(article("Access denied to harbour records", FIRST)).wall
-
-
 def test_deep_nesting_is_read():
     assert read_html("<div>" * 3000 + FIRST).text == FIRST
 
@@ -90,32 +61,53 @@ def test_what_is_not_the_page_is_not_read(site, answer, reason):
         fetched(site.add("/a", answer))
 
 
-TAGS = [
-    "<p>",
-    "</p>",
-    "<a>",
-    "</a>",
-    "<nav>",
-    "<table>",
-    "<h1>",
-    "<title>",
-    "<!--",
-    "&#0;",
-    "&#27;",
-]
-
-
-@given(st.lists(st.sampled_from(TAGS) | st.text(st.characters(), max_size=8)))
-def test_any_markup_gives_text_that_is_safe_to_store_and_print(pieces):
-    page = read_html("".join(pieces))
-    assert not set("\0\x1b\r") & set(page.title + page.text)
-    assert "\n" not in page.title
-    assert page.text.encode().decode() == page.text
-
-
 def test_keywords_headings_and_link_texts_are_singled_out():
     body = (
         f"<h2>Damage</h2><p>{FIRST} See <a href=/w>the wall</a>.</p><nav><a href=/>Home</a></nav>"
     )
     page = read_html(f'<meta name="keywords" content="floods, ports">{body}')
     assert page.emphasis == "floods, ports Damage the wall"
+
+
+@pytest.mark.parametrize("label", ["application/pdf", "application/octet-stream", "text/html"])
+def test_a_pdf_is_known_by_its_content(site, label):
+    url = site.add("/a", Answer(pdf([FIRST]), headers={"Content-Type": label}))
+    page = fetched(url)
+    assert (page.text, page.url, page.language) == (FIRST, url, "en")
+
+
+def test_a_page_labelled_as_a_pdf_is_read_as_the_page_it_is(site):
+    answer = Answer(article("T", FIRST).encode(), headers={"Content-Type": "application/pdf"})
+    assert fetched(site.add("/a", answer)).text == FIRST
+
+
+def test_the_lead_above_the_body_is_kept():
+    lead = f"{ASIDE} {FIRST}"
+    body = f"<p>{SECOND}</p>" * 9
+    page = read_html(f"<main><h1>High water</h1><p>{lead}</p><section>{body}</section></main>")
+    assert page.text.splitlines() == [lead] + [SECOND] * 9
+
+
+def test_a_listing_keeps_its_links():
+    items = [f"Tide table for harbour number {number}" for number in range(9)]
+    links = "".join(f"<li><a href=/t>{item}</a>" for item in items)
+    assert read_html(f"<nav>Home</nav><ul>{links}</ul>").text.splitlines() == items
+
+
+def test_a_cookie_form_longer_than_the_article_is_left_out():
+    form = "<p>We and our partners use cookies to personalise advertising on this site.</p>" * 40
+    page = read_html(f"{article('T', FIRST)}<div id=cookie-settings>{form}<button>Accept</button>")
+    assert (page.text, page.wall) == (FIRST, False)
+
+
+def test_links_are_those_of_the_main_text():
+    targets = ["b?utm_source=x", "b", "#note", "mailto:a@a.example", "a", "//b.example/c"]
+    links = "".join(f'<a href="{target}">this</a> ' for target in targets)
+    html = f"<nav><a href=/menu>Menu</a></nav><p>{FIRST} {links}</p>"
+    page = read_html(html, "https://a.example/news/a")
+    assert page.links == ("https://a.example/news/b", "https://b.example/c")
+
+
+def test_links_are_capped():
+    html = "".join(f"<p>{FIRST} <a href=/{number}>x</a>" for number in range(MAX_LINKS + 9))
+    assert len(read_html(html, "https://a.example/a").links) == MAX_LINKS

@@ -1,0 +1,1 @@
+"""Reading saved pages, beside trafilatura."""

@@ -1,0 +1,60 @@
+"""Which language a document is in. Templates often declare a wrong one, so the text decides."""
+
+import math
+import threading
+from dataclasses import replace
+from functools import cache
+
+import stopwordsiso
+
+from crawler.documents import Document
+
+_SAMPLE_CHARS = 500
+# In bytes, since a character of Chinese tells as much as three letters.
+_MIN_SAMPLE_BYTES = 60
+_MIN_STOP_WORD_SHARE = 0.3
+# In log-likelihood. Close languages, such as Danish and Norwegian, differ by less.
+_CLEAR_LEAD = 40
+_loading = threading.Lock()
+
+
+def with_language(document: Document) -> Document:
+    """The document with an ISO 639-1 code, or None, in place of the tag that it declares."""
+    code = (document.language or "").partition("-")[0]
+    declared = code if len(code) == 2 and code.isascii() and code.isalpha() else None
+    start = max(0, min(len(document.text) - _SAMPLE_CHARS, len(document.text) // 4))
+    sample = f"{document.text[start : start + _SAMPLE_CHARS]} {document.title}"[:_SAMPLE_CHARS]
+    return replace(document, language=_language(sample.lower(), declared))
+
+
+def _language(sample: str, declared: str | None) -> str | None:
+    if len(sample.encode()) < _MIN_SAMPLE_BYTES:
+        return declared
+    # The model takes most of a second to load, and most pages are what they say, or English.
+    if _is_plainly(declared or "en", sample):
+        return declared or "en"
+    with _loading:
+        import py3langid
+
+        ranking: dict[str, float] = dict(py3langid.rank(sample))
+    # Its longer labels are dialects, and "zxx" for no language at all.
+    best = next(code for code in ranking if len(code) == 2 or code == "zxx")
+    if best == "zxx":
+        return declared
+    expected = declared or "en"
+    if best != expected and ranking[best] - ranking.get(expected, -math.inf) < _CLEAR_LEAD:
+        return declared
+    return best
+
+
+def _is_plainly(code: str, sample: str) -> bool:
+    """Shorter words are shared by too many languages."""
+    words = [word for word in sample.split() if len(word) > 2]
+    return sum(map(_stop_words(code).__contains__, words)) > max(
+        2, _MIN_STOP_WORD_SHARE * len(words)
+    )
+
+
+@cache
+def _stop_words(code: str) -> set[str]:
+    return set(stopwordsiso.stopwords(code))
