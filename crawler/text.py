@@ -13,6 +13,8 @@ _UNPRINTABLE = re.compile(
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+(?:\+\+|#)?")
+# Normalising is quadratic in a pile of accents, so it goes a few words at a time.
+_STRETCH = re.compile(r".{1,300}(?: |$)|.{300}")
 _MARKUP = re.compile(r"</[a-zA-Z][\w:]*>|<(?:br|p|img|hr)\b[^<>]*>|&#?\w+;")
 _BLOCK_TAG = re.compile(r"<(?=/?(?:p|br|div|li|tr|td|h\d|blockquote)\b)", re.IGNORECASE)
 _NOT_TEXT = re.compile(
@@ -25,7 +27,16 @@ _NOT_TEXT = re.compile(
 def line(text: str) -> str:
     """The text on one line, with single spaces and nothing unprintable."""
     printable = text if text.isprintable() else _UNPRINTABLE.sub("", text)
-    return unicodedata.normalize("NFC", " ".join(printable.split()))
+    tidy = spaced(printable)
+    if unicodedata.is_normalized("NFC", tidy):
+        return tidy
+    return _STRETCH.sub(lambda part: unicodedata.normalize("NFC", part[0]), tidy)
+
+
+def spaced(text: str) -> str:
+    """The text with single spaces. Most has them already, and splitting it is slow."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def title(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,14 +43,20 @@ READERS = {
 }
 
 
-def timed(read: Callable[[str], Reading], pages: list[Page]) -> tuple[list[Reading], float]:
-    """The readings, and the CPU milliseconds a page of the fastest round."""
-    seconds = []
+def timed(pages: list[Page]) -> dict[str, tuple[list[Reading], float]]:
+    """Each reader's readings, and its CPU milliseconds a page in its fastest round.
+
+    The readers take turns, so that a busy spell slows them alike.
+    """
+    results: dict[str, tuple[list[Reading], float]] = {}
     for _ in range(_ROUNDS):
-        start = time.process_time()
-        readings = [read(page.html) for page in pages]
-        seconds.append(time.process_time() - start)
-    return readings, 1000 * min(seconds) / len(pages)
+        for label, read in READERS.items():
+            start = time.process_time()
+            readings = [read(page.html) for page in pages]
+            milliseconds = 1000 * (time.process_time() - start) / len(pages)
+            if label not in results or milliseconds < results[label][1]:
+                results[label] = readings, milliseconds
+    return results
 
 
 def quality(name: str, pairs: list[tuple[Page, Reading]]) -> str:
@@ -70,8 +75,7 @@ def main() -> None:
     data = parser.parse_args().data
     for name in MEASURES:
         pages = load(data / "pages" / name)
-        for label, read in READERS.items():
-            readings, milliseconds = timed(read, pages)
+        for label, (readings, milliseconds) in timed(pages).items():
             pairs = list(zip(pages, readings, strict=True))
             print(f"{name}: {label}, {milliseconds:.2f} ms a page")
             for half, part in (("tuned", pairs[::2]), ("held out", pairs[1::2]), ("all", pairs)):

@@ -31,26 +31,30 @@ def surroundings(layout: Layout, headline: Block | None, main: list[Block]) -> l
 
 
 def published(stated: Metadata, near: list[Block], url: str | None) -> date | None:
-    shown = list(dict.fromkeys(filter(None, (_day(block, stated.language) for block in near))))
+    shown = list(filter(None, (_written(block, stated.language) for block in near)))
     if stated.published:
         # A timestamp is often in UTC, and so a day off the one that readers see.
         close = (day for day in shown if abs((day - stated.published).days) <= 1)
         return next(close, stated.published)
     if (found := _IN_ADDRESS.search(url or "")) and (day := parse_date(found[1])):
         return day
+    days = set(shown or filter(None, map(_stamped, near)))
     # Several dates head a list of other pages, not this one.
-    return shown[0] if len(shown) == 1 else None
+    return days.pop() if len(days) == 1 else None
 
 
-def _day(block: Block, language: str | None) -> date | None:
-    line = _NOT_PUBLISHED.split(block.text)[0]
-    if _YEAR.search(line) and (day := next(written_dates(line, language), None)):
-        return day
-    # Such as "3 hours ago", with the moment in an attribute.
-    if line == block.text and block.box.end - block.box.start == 1:
-        stamp = block.box.node.css_first("time[datetime]")
-        return parse_date(stamp.attrs.sget("datetime")) if stamp else None
-    return None
+def _written(block: Block, language: str | None) -> date | None:
+    if not _YEAR.search(block.text):
+        return None
+    return next(written_dates(_NOT_PUBLISHED.split(block.text)[0], language), None)
+
+
+def _stamped(block: Block) -> date | None:
+    """From a line such as "3 hours ago", with the moment in an attribute."""
+    if block.box.end - block.box.start > 1 or _NOT_PUBLISHED.search(block.text):
+        return None
+    stamp = block.box.node.css_first("time[datetime]")
+    return parse_date(stamp.attrs.sget("datetime")) if stamp else None
 
 
 def authors(near: list[Block]) -> tuple[str, ...]:

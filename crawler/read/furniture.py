@@ -25,13 +25,16 @@ _WORDS = frozenset({
     "breadcrumbs", "byline", "caption", "comment", "comments", "complementary", "contentinfo",
     "credit", "dialog", "footer", "footnotes", "menu", "meta", "modal", "nav", "navbar",
     "navigation", "newsletter", "pagination", "popup", "promo", "recommended", "related", "share",
-    "sharing", "sidebar", "signup", "social", "sponsored", "subscribe", "tags", "widget",
+    "sharing", "sidebar", "signup", "social", "sponsored", "subscribe", "tags",
 })  # fmt: skip
 _CONSENT = re.compile(r"cookie|consent|gdpr|onetrust|didomi|usercentrics", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Such a class tells of the element's state, topic or neighbours, not of what it is.
-_QUALIFIER = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*[:\[]|.*embed|elementor-widget")
-_HIDING_CLASSES = frozenset({"hidden", "hide", "sr-only", "visually-hidden", "screen-reader-text"})
+_QUALIFIER = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*[:\[]|.*embed")
+# Only as whole names: page builders call everything a kind of widget.
+_WHOLE_NAMES = frozenset(
+    {"widget", "hidden", "hide", "sr-only", "visually-hidden", "screen-reader-text"}
+)
 _HIDING_STYLE = re.compile(r"display:\s*none")
 # A wrapper of more of the prose than this is no furniture, whatever it is called.
 _MAX_SHARE = 0.7
@@ -72,4 +75,4 @@ def _names_furniture(name: str) -> bool:
     if _QUALIFIER.match(name):
         return False
     words = map(str.lower, _WORD.findall(name))
-    return name in _HIDING_CLASSES or not _WORDS.isdisjoint(words) or bool(_CONSENT.search(name))
+    return name in _WHOLE_NAMES or not _WORDS.isdisjoint(words) or bool(_CONSENT.search(name))

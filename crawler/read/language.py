@@ -9,10 +9,10 @@ import stopwordsiso
 
 from crawler.documents import Document
 
-_SAMPLE_CHARS = 500
+_SAMPLE_CHARS = 400
 # In bytes, since a character of Chinese tells as much as three letters.
 _MIN_SAMPLE_BYTES = 60
-_MIN_STOP_WORD_SHARE = 0.3
+_MIN_STOP_WORD_SHARE = 0.25
 # In log-likelihood. Close languages, such as Danish and Norwegian, differ by less.
 _CLEAR_LEAD = 40
 _loading = threading.Lock()

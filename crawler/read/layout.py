@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_NEVER_TEXT = (
-    "script, style, template, svg, iframe, object, canvas, video, audio, select, textarea, button,"
-    " rt, annotation"
-)
+from crawler.text import spaced
+
+_NEVER_TEXT = frozenset({
+    "script", "style", "template", "svg", "iframe", "object", "canvas", "video", "audio", "select",
+    "textarea", "button", "rt", "annotation", "-comment",
+})  # fmt: skip
 _INLINE = frozenset({
     "a", "abbr", "b", "bdi", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img",
     "ins", "kbd", "mark", "math", "mi", "mn", "mo", "mrow", "msub", "msup", "nobr", "q", "ruby",
@@ -70,13 +72,8 @@ class Layout:
 
 
 def flatten(tree: LexborHTMLParser) -> Layout:
-    """Walk the body once, without recursion: pages nest deeper than Python's stack.
-
-    This strips the tree of its scripts, so read its metadata first.
-    """
+    """Walk the body once, without recursion: pages nest deeper than Python's stack."""
     root = tree.body or tree.create_node("body")
-    for unwanted in root.css(_NEVER_TEXT):
-        unwanted.decompose(recursive=False)
     blocks: list[Block] = []
     boxes: list[Box] = []
     body = box = Box(root, "body", None, 0)
@@ -86,8 +83,8 @@ def flatten(tree: LexborHTMLParser) -> Layout:
     open_links = 0
 
     def end_block() -> None:
-        if text := " ".join("".join(pieces).split()):
-            in_links = " ".join(" ".join(linked).split()) if linked else ""
+        if text := spaced("".join(pieces)):
+            in_links = spaced(" ".join(linked)) if linked else ""
             weight = max(0, len(text) - len(in_links) - _LABEL_CHARS)
             blocks.append(Block(len(blocks), text, in_links, anchors.copy(), box, weight))
         pieces.clear()
@@ -115,10 +112,10 @@ def flatten(tree: LexborHTMLParser) -> Layout:
                 if open_links:
                     linked.append(piece)
             node = node.next
-        elif node.is_comment_node:
+        elif (tag := node.tag) in _NEVER_TEXT or (tag == "nav" and _is_menu(node)):
             node = node.next
         else:
-            if (tag := node.tag) == "a":
+            if tag == "a":
                 open_links += 1
                 anchors.append(node)
             elif tag not in _INLINE:
@@ -130,3 +127,8 @@ def flatten(tree: LexborHTMLParser) -> Layout:
     end_block()
     body.end = len(blocks)
     return Layout(blocks, [*boxes, body])
+
+
+def _is_menu(nav: LexborNode) -> bool:
+    """Menus hold much of a page's markup, but a `nav` left unclosed holds the article too."""
+    return nav.css_first("h1, p") is None

@@ -34,7 +34,7 @@ _DOI_NAMES = (
 _WORK = re.compile(r"Article|Posting|Report|Recipe|Review")
 _SEPARATOR = r" [|·•»–—-] | :: |[_|｜]"
 _NOT_LETTERS = re.compile(r"[^a-z]")
-_HEAD_PARTS = "meta[content], title, base, link[rel=canonical], script[type='application/ld+json']"
+_LINKED_DATA = "script[type='application/ld+json']"
 
 Tags = defaultdict[str, list[str]]
 Thing = dict[str, Any]
@@ -58,12 +58,17 @@ class Metadata:
 
 def read_metadata(tree: LexborHTMLParser, url: str | None) -> Metadata:
     tags: Tags = defaultdict(list)
-    things: list[Thing] = []
-    for node in tree.css(_HEAD_PARTS):
-        if node.tag == "script":
-            things += _things(node.text())
-        elif (value := _value(node)).strip():
-            tags[_name(node)].append(value)
+    for node in tree.tags("meta"):
+        said = node.attributes
+        name = (
+            said.get("property")
+            or said.get("name")
+            or said.get("itemprop")
+            or said.get("http-equiv")
+        )
+        if name and (content := (said.get("content") or "").strip()):
+            tags[_NOT_LETTERS.sub("", name.lower())].append(content)
+    things = [thing for script in tree.css(_LINKED_DATA) for thing in _things(script.text())]
     works = [thing for thing in things if _WORK.search(str(thing.get("@type")))]
     described = works + [thing for thing in things if "Page" in str(thing.get("@type"))]
     declared = (tree.root and tree.root.attrs.sget("lang")) or _first(
@@ -77,28 +82,18 @@ def read_metadata(tree: LexborHTMLParser, url: str | None) -> Metadata:
         authors=_authors(tags, described, things),
         language=declared.strip().lower().replace("_", "-") or None,
         identifiers=_identifiers(tags, works),
-        canonical=_canonical(_first(tags, "<link>"), url),
-        base=urls.absolute(_first(tags, "<base>"), url) if tags["<base>"] else None,
+        canonical=_canonical(_href(tree, "link[rel=canonical]", url), url),
+        base=_href(tree, "base", url),
         is_article=bool(works) or _first(tags, "ogtype").lower() == "article",
         is_paid=_first(tags, "articlecontenttier") == "locked"
         or any(str(one.get("isAccessibleForFree")).lower() == "false" for one in described),
     )
 
 
-def _name(node: LexborNode) -> str:
-    if node.tag != "meta":
-        return f"<{node.tag}>"
-    said = node.attributes
-    name = (
-        said.get("property") or said.get("name") or said.get("itemprop") or said.get("http-equiv")
-    )
-    return _NOT_LETTERS.sub("", (name or "").lower())
-
-
-def _value(node: LexborNode) -> str:
-    if node.tag == "title":
-        return "" if node.parent and node.parent.tag in ("svg", "symbol", "g") else node.text()
-    return node.attrs.sget("content" if node.tag == "meta" else "href")
+def _href(tree: LexborHTMLParser, selector: str, url: str | None) -> str | None:
+    node = tree.css_first(selector)
+    href = node.attrs.sget("href") if node else ""
+    return urls.absolute(href, url) if href else None
 
 
 def _first(tags: Tags, *names: str) -> str:
@@ -129,7 +124,8 @@ def _title(tree: LexborHTMLParser, tags: Tags) -> str:
     stated = text.title(text.without_markup(_first(tags, "citationtitle", "ogtitle")))
     site = text.title(_first(tags, "ogsitename"))
     if stated in ("", site):
-        stated = text.title(_first(tags, "<title>")) or stated
+        tab = next(filter(_is_tab, tree.tags("title")), None)
+        stated = text.title(tab.text() if tab else "") or stated
     headings = [text.title(node.text()) for node in tree.tags("h1")[:10]]
     if not stated:
         return next(filter(None, headings), "")
@@ -142,6 +138,11 @@ def _title(tree: LexborHTMLParser, tags: Tags) -> str:
         return rest[: separator.start()]
     headline, _, suffix = stated.rpartition(" | ")
     return headline if len(headline) > len(suffix) else stated
+
+
+def _is_tab(title: LexborNode) -> bool:
+    """Drawings have titles too."""
+    return title.parent is not None and title.parent.tag in ("head", "body")
 
 
 def _is_part(heading: str, title: str) -> bool:
@@ -200,9 +201,8 @@ def _identifiers(tags: Tags, works: list[Thing]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, found)))
 
 
-def _canonical(link: str, url: str | None) -> str | None:
+def _canonical(named: str | None, url: str | None) -> str | None:
     """The page's own name for itself. It can't name another site's page, or the front page."""
-    named = urls.absolute(link, url) if link else None
     if named is None or urls.is_front_page(named):
         return None
     return urls.clean(named) if url is None or urls.site(named) == urls.site(url) else None

@@ -5,8 +5,10 @@ thread. Neither can be interrupted from within.
 """
 
 import asyncio
+import atexit
 import multiprocessing
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -24,7 +26,7 @@ COUNT = 2
 MAX_CPU_SECONDS = 3
 MAX_MEMORY_BYTES = 400_000_000
 # For a worker that is stuck where its own watchdog can't run.
-_MAX_WAIT_SECONDS = 20
+_MAX_WAIT_SECONDS = 10
 _WATCH_SECONDS = 0.02
 _TOO_SLOW, _TOO_LARGE, _ORPHANED = 201, 202, 203
 _ENDINGS = {
@@ -50,13 +52,25 @@ async def read_async(reader: Callable[..., Document], *arguments: object) -> Doc
 def _schedule(reader: Callable[..., Document], arguments: tuple[object, ...]) -> Future[Document]:
     global _pool
     with _pool_lock:
-        if _pool is not None and not _pool.active:
-            _pool.stop()  # type: ignore[no-untyped-call]
-            _pool.join()
-            _pool = None
-        # A fork of a process with threads may inherit a lock that nobody will release.
-        _pool = _pool or ProcessPool(COUNT, context=multiprocessing.get_context("spawn"))
+        if _pool is None or not _pool.active:
+            _stop()
+            # A fork of a process with threads may inherit a lock that nobody will release.
+            spawn = multiprocessing.get_context("spawn")
+            _pool = ProcessPool(COUNT, initializer=_prepare, context=spawn)
         return _pool.schedule(_watched, (reader, arguments), timeout=_MAX_WAIT_SECONDS)
+
+
+@atexit.register
+def _stop() -> None:
+    """Left to itself, the pool may start a new worker while the interpreter shuts down."""
+    if _pool is not None:
+        _pool.stop()  # type: ignore[no-untyped-call]
+        _pool.join()
+
+
+def _prepare() -> None:
+    # The pool's own handler is Python code, which can't run while a parser does.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @contextmanager
@@ -66,7 +80,7 @@ def _as_read_errors() -> Iterator[None]:
     except ProcessExpired as error:
         raise ReadError(_ENDINGS.get(error.exitcode, "it crashed the parser")) from error
     except TimeoutError as error:
-        raise ReadError(_ENDINGS[_TOO_SLOW]) from error
+        raise ReadError(f"reading it did not end within {_MAX_WAIT_SECONDS} seconds") from error
     except BrokenProcessPool as error:
         raise ReadError("the process that was to read it has died; try again") from error
 

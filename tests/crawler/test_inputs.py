@@ -84,3 +84,8 @@ def test_subfolders_name_subtopics_and_clutter_is_passed_over(tmp_path):
     for name in ("a.html", "a_files/x.js", "sea/tides/b.txt", ".git/c.txt", "sea/.DS_Store"):
         read(tmp_path, name, TEXT)
     assert [record.subtopics for record in read_path(tmp_path)] == [(), ("sea/tides",)]
+
+
+def test_a_wall_is_shown_though_it_has_neither_title_nor_text(tmp_path):
+    [record] = read(tmp_path, "a.html", "<p>Please verify you are human.")
+    assert (record.document.wall, record.document.text) == (True, "")

@@ -1,5 +1,4 @@
 import asyncio
-import os
 import subprocess
 import sys
 
@@ -52,7 +51,7 @@ def test_a_hostile_file_is_skipped(tmp_path):
 
 def test_a_crash_costs_one_page():
     with pytest.raises(ReadError, match="crashed"):
-        workers.read(os._exit, 1)
+        workers.read(exec, "import os, time; time.sleep(0.2); os._exit(1)")
     assert asyncio.run(read(b"<p>Tide")).text == "Tide"
 
 
@@ -69,3 +68,8 @@ def test_workers_end_with_a_killed_parent():
 
 def test_a_snippet_needs_no_worker_however_it_nests():
     assert text.without_markup("<div>" * 30_000 + f"Tide&#{'9' * 5000};</div>").split() == ["Tide"]
+
+
+def test_a_pile_of_accents_is_read():
+    page = asyncio.run(read(("<p>cafe\u0301 a" + "\u0315\u0300" * 200_000).encode()))
+    assert page.text.startswith("café à")
