@@ -48,5 +48,7 @@ class Document:
     """Its ISO 639-1 code."""
     identifiers: tuple[str, ...] = ()
     """As `crawler.identifiers` spells them, on the document's own word."""
+    year: int | None = None
+    """Of a reference, which often has no whole date."""
     links: tuple[str, ...] = ()
     """The addresses that its main text links to."""

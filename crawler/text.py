@@ -11,6 +11,7 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+(?:\+\+|#)?")
 # Normalising is quadratic in a pile of accents, so it goes a few words at a time.
@@ -55,6 +56,15 @@ def without_markup(text: str) -> str:
         return text
     # Building a tree can take quadratic time and memory, and this runs outside the workers.
     return html.unescape(_NOT_TEXT.sub("", _BLOCK_TAG.sub("\n<", text[:MAX_TEXT_CHARS])))
+
+
+def segmented(text: str) -> str | None:
+    """With each character of a script without spaces set off as a word; None if there is none."""
+    return (
+        None
+        if text.isascii() or not _ONE_UNSPACED.search(text)
+        else _ONE_UNSPACED.sub(r" \g<0> ", text)
+    )
 
 
 def words(text: str) -> list[str]:

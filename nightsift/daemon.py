@@ -1,60 +1,83 @@
-"""The scheduler's work: at each tick, run whatever is due and poll the feeds."""
+"""Keeps a thread that starts jobs whenever it is told to look for them."""
 
 import asyncio
 import logging
-import threading
+from collections.abc import Awaitable
+from threading import Event, Thread
+from typing import Self
 
-from nightsift.digest.outbox import RETRY_AFTER
 from nightsift.installation import Installation
-from nightsift.night import Night, poll_feeds, run_night
-from nightsift.reports import funnel, outcome
-from nightsift.run.feeds import POLL_EVERY
-from nightsift.run.progress import silent
-from storage import outbox, topics
+from nightsift.jobs import find_jobs
+from nightsift.night import Shift, open_shift
 from storage.errors import StorageError
 
 _log = logging.getLogger(__name__)
 
 
 class Daemon:
+    """Leaving it breaks off the runs. Their topics stay due, and resume at the next start."""
+
     def __init__(self, installation: Installation) -> None:
         self._installation = installation
-        self._stopping = threading.Event()
+        self._thread = Thread(target=lambda: asyncio.run(self._live()), name="daemon")
+        self._jobs: set[asyncio.Task[None]] = set()
+        self._ticked = asyncio.Event()
+        self._stopping = False
+        self._idle = Event()
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        while self._thread.is_alive() and not self._idle.wait(0.1):
+            pass
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stopping = True
+        self.tick()
+        self._thread.join()
 
     def tick(self) -> None:
-        try:
-            asyncio.run(self._until_stopped())
-        except StorageError as error:
-            _log.error("%s", error)
+        """Any thread may call it. It does not wait for the work."""
+        if self._thread.is_alive():
+            self._idle.clear()
+            self._loop.call_soon_threadsafe(self._ticked.set)
 
-    def stop(self) -> None:
-        """Break off the night in progress. Its topics stay due, and resume at the next start."""
-        self._stopping.set()
+    def settle(self) -> None:
+        """Tick, and wait until there is nothing left to do."""
+        self.tick()
+        self._idle.wait()
 
-    async def _until_stopped(self) -> None:
-        work = asyncio.create_task(self._work())
-        while not work.done():
-            if self._stopping.is_set():
-                return
-            await asyncio.wait([work], timeout=0.2)
-        work.result()
+    async def _live(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        async with open_shift(self._installation) as shift:
+            while not self._stopping:
+                if not self._jobs:
+                    await shift.fetcher.rest()
+                    self._idle.set()
+                await self._ticked.wait()
+                self._ticked.clear()
+                if not self._stopping:
+                    await _succeeds(self._look(shift))
+            for job in self._jobs:
+                job.cancel()
+            await asyncio.gather(*self._jobs, return_exceptions=True)
 
-    async def _work(self) -> None:
-        installation, now = self._installation, self._installation.clock()
-        with installation.database.read() as session:
-            due, unsent = topics.due(session, now), outbox.waiting(session, now - RETRY_AFTER)
-        if due or unsent:
-            _report(await run_night(installation, due, silent, patient=True))
-        with installation.database.read() as session:
-            unpolled = topics.to_poll(session, now - POLL_EVERY)
-        if unpolled:
-            await poll_feeds(installation, unpolled)
+    async def _look(self, shift: Shift) -> None:
+        for job in find_jobs(shift, len(self._jobs)):
+            self._jobs.add(asyncio.create_task(self._do(job)))
+
+    async def _do(self, job: Awaitable[None]) -> None:
+        # What follows from a job, such as a digest, starts at once. After a failure it waits for
+        # the next tick, or a broken database would be asked without a pause.
+        if await _succeeds(job):
+            self._ticked.set()
+        self._jobs -= {asyncio.current_task()}
 
 
-def _report(night: Night) -> None:
-    for topic, run in night.runs:
-        _log.info("%s (%s): %s", topic.name, topic.user.email, funnel(run))
-        for line in run.errors + run.notes:
-            _log.warning("%s: %s", topic.name, line)
-    for sending in night.sendings:
-        _log.log(logging.ERROR if sending.error else logging.INFO, "%s", outcome(sending))
+async def _succeeds(work: Awaitable[None]) -> bool:
+    try:
+        await work
+    except Exception as error:  # noqa: BLE001 - the daemon outlives any one job
+        _log.error("%s", error, exc_info=not isinstance(error, StorageError))
+        return False
+    return True

@@ -11,6 +11,7 @@ from crawler.languages import LANGUAGES, find_language
 from nightsift.errors import UsageError
 from nightsift.rules import Rule
 from nightsift.sources import Group, why_missing
+from storage.tables import Topic
 
 _LISTED = re.compile(r'(?:["“„«][^"”“»]*["”“»]|\([^()]*\)|[^,;，；、])+')
 _SYNTAX = re.compile(r'["“”„«»():]|(^| )(-\S|(AND|OR|NOT|\|) )')
@@ -38,7 +39,9 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
     if not 0 < len(name) <= MAX_NAME_CHARS:
         raise UsageError(f"A topic's name must have 1 to {MAX_NAME_CHARS} characters.")
     if not given.queries and (given.sources or not given.feeds):
-        raise UsageError("A topic needs a query, unless it only follows feeds; add --query WORDS.")
+        raise UsageError(
+            "A topic needs a query, unless it only follows feeds; give one (--query WORDS)."
+        )
     if len(given.queries) > MAX_QUERIES or len(given.feeds) > MAX_FEEDS:
         raise UsageError(f"A topic takes {MAX_QUERIES} queries and {MAX_FEEDS} feeds; split it.")
     rules = {str(rule): _rules(rule, given.rules.get(rule, ())) for rule in Rule}
@@ -53,6 +56,19 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         strictness=given.strictness,
         rules=rules,
         languages=_distinct(map(_language, _split(given.languages))),
+    )
+
+
+def definition_of(topic: Topic) -> Definition:
+    return Definition(
+        topic.name,
+        topic.queries,
+        topic.sources,
+        topic.feeds,
+        topic.schedule,
+        Strictness(topic.strictness),
+        topic.rules,
+        topic.languages,
     )
 
 

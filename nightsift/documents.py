@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from classifier.texts import Text
-from crawler import documents
+from crawler import documents, text, urls
 from crawler.matching import Content
 from crawler.query import AnyOf, Query, parse
 from storage.tables import Document, Topic
@@ -21,11 +21,14 @@ def to_row(
         topic_id=topic_id,
         shared_key=shared_key,
         url=document.url,
+        site=document.url and urls.site(document.url),
         canonical=document.canonical,
         title=document.title,
         text=document.text,
+        spaced=text.segmented(f"{document.title} {document.text}"),
         emphasis=document.emphasis,
         published=document.published,
+        year=document.year,
         authors=list(document.authors),
         language=document.language,
         identifiers=list(document.identifiers),

@@ -1,7 +1,7 @@
-"""The user's word on documents: examples that they bring, and ratings."""
+"""The user's word on documents: adding and forgetting examples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from enum import StrEnum
 
@@ -13,9 +13,12 @@ from crawler.inputs.records import Record
 from nightsift.documents import to_row
 from nightsift.errors import UsageError
 from nightsift.groups import Groups, find_group, fingerprint_of
+from nightsift.subtopics import check_size, known_subtopics
 from nightsift.topics import judge_again
 from storage import documents, examples
 from storage.tables import Delivery, Document, Example, Topic, Verdict
+
+_RESTORED = ("relevant", "score", "subtopics", "reasons")
 
 
 class Change(StrEnum):
@@ -32,56 +35,28 @@ def add_examples(
     fingerprints = [fingerprint_of(row) for row in rows]
     groups = Groups(session, topic.id, fingerprints)
     given = {example.verdict: example for example in examples.of_topic(session, topic.id)}
-    spellings = _spellings(session, topic)
+    spelled = spellings(session, topic)
     changes: Counter[Change] = Counter()
     for record, row, fingerprint in zip(records, rows, fingerprints, strict=True):
         verdict = _group_of(groups, topic, row, fingerprint)
         groups.index(verdict, fingerprint)
         new = verdict not in given
         if new:
-            given[verdict] = Example(
-                verdict=verdict,
-                origin=record.origin,
-                rated=verdict.run_id is not None,
-                subtopics=[],
-            )
-            session.add(given[verdict])
+            given[verdict] = new_example(session, verdict, record.origin)
         example = given[verdict]
         before = (example.relevant, example.subtopics)
-        _say(example, record.relevant, [*example.subtopics, *record.subtopics], spellings)
+        say(
+            example,
+            record.relevant,
+            [*dict.fromkeys([*example.subtopics, *record.subtopics])],
+            spelled,
+        )
         same = before == (example.relevant, example.subtopics)
         changes[Change.ADDED if new else Change.KEPT if same else Change.UPDATED] += 1
     groups.save()
     if changes.keys() - {Change.KEPT}:
-        judge_again(session, topic, now)
+        judge_again(topic, now)
     return changes
-
-
-def rate(
-    session: Session,
-    topic: Topic,
-    url: str,
-    relevant: bool,
-    subtopics: Sequence[str],
-    now: datetime,
-) -> Verdict:
-    """Make a document that the topic has seen an example. Subtopics given replace earlier ones."""
-    if subtopics and not relevant:
-        raise UsageError("An irrelevant document has no subtopics; leave out --subtopic.")
-    verdict = _at_address(session, topic, url)
-    if verdict is None:
-        raise UsageError(
-            f"Topic {topic.name!r} has not seen {url}; to teach it a page from elsewhere, "
-            "use `nightsift example add`."
-        )
-    spellings = _spellings(session, topic)
-    example = examples.of_verdict(session, verdict.id) or Example(
-        verdict=verdict, origin=verdict.document.url or url, rated=True, subtopics=[]
-    )
-    session.add(example)
-    _say(example, relevant, subtopics or example.subtopics, spellings)
-    judge_again(session, topic, now)
-    return verdict
 
 
 def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: datetime) -> int:
@@ -89,7 +64,7 @@ def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: d
     given = examples.of_topic(session, topic.id)
     chosen: set[Example] = set()
     for name in names:
-        group = _at_address(session, topic, name)
+        group = at_address(session, topic, name)
         found = {one for one in given if name in (str(one.id), one.origin) or one.verdict is group}
         if not found:
             raise UsageError(
@@ -97,16 +72,42 @@ def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: d
                 "`nightsift example list` shows their numbers."
             )
         chosen |= found
-    for example in chosen:
-        session.delete(example)
-        if example.verdict.run_id is None:
-            session.delete(example.verdict)
-        else:
-            example.verdict.stale, example.verdict.reasons = True, ["Waits for the next run"]
-    session.flush()
-    documents.remove_unused(session, topic.id)
-    judge_again(session, topic, now)
+    forget(session, topic, chosen, now)
     return len(chosen)
+
+
+def forget(session: Session, topic: Topic, chosen: Collection[Example], now: datetime) -> None:
+    """A rated document gets its verdict back, and one that the user brought goes."""
+    for example in chosen:
+        verdict, before = example.verdict, example.before or {"reasons": ["Waits to be judged"]}
+        session.delete(example)
+        if verdict.run_id is None:
+            session.delete(verdict)
+            continue
+        verdict.stale = True
+        for name in before.keys() & _RESTORED:
+            setattr(verdict, name, before[name])
+        if verdict.delivery is Delivery.KNOWN:
+            verdict.delivery = Delivery(before.get("delivery", Delivery.KNOWN))
+    session.flush()
+    if any(example.verdict.run_id is None for example in chosen):
+        documents.remove_unused(session, topic.id)
+    judge_again(topic, now)
+
+
+def new_example(session: Session, verdict: Verdict, origin: str) -> Example:
+    rated = verdict.run_id is not None
+    before = {name: getattr(verdict, name) for name in (*_RESTORED, "delivery")} if rated else None
+    example = Example(
+        topic_id=verdict.topic_id,
+        verdict=verdict,
+        origin=origin,
+        rated=rated,
+        subtopics=[],
+        before=before,
+    )
+    session.add(example)
+    return example
 
 
 def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerprint) -> Verdict:
@@ -131,11 +132,12 @@ def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerpr
     return verdict
 
 
-def _say(
-    example: Example, relevant: bool, subtopics: Sequence[str], spellings: dict[str, str]
+def say(
+    example: Example, relevant: bool, subtopics: Sequence[str], spelled: dict[str, str]
 ) -> None:
     """Record the user's word on the example and on its verdict."""
-    paths = (spellings.setdefault(path.casefold(), path) for path in subtopics if relevant)
+    check_size(subtopics)
+    paths = (spelled.setdefault(path.casefold(), path) for path in subtopics if relevant)
     example.relevant, example.subtopics = relevant, list(dict.fromkeys(paths))
     verdict = example.verdict
     verdict.relevant, verdict.score, verdict.stale = relevant, float(relevant), False
@@ -145,11 +147,11 @@ def _say(
         verdict.delivery = Delivery.KNOWN
 
 
-def _spellings(session: Session, topic: Topic) -> dict[str, str]:
+def spellings(session: Session, topic: Topic) -> dict[str, str]:
     """Subtopics that differ only in case are one, spelled as it first was."""
-    return {path.casefold(): path for path in examples.subtopics(session, topic.id)}
+    return {path.casefold(): path for path in known_subtopics(session, topic)}
 
 
-def _at_address(session: Session, topic: Topic, typed: str) -> Verdict | None:
+def at_address(session: Session, topic: Topic, typed: str) -> Verdict | None:
     url = urls.absolute(typed if "://" in typed else f"https://{typed}")
     return find_group(session, topic.id, url) if url else None

@@ -1,5 +1,6 @@
 """A topic's collection, as users see it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -7,14 +8,22 @@ from datetime import date
 from sqlalchemy.orm import Session
 
 from crawler import text, urls
-from storage import candidates, verdicts
+from nightsift.subtopics import is_under
+from storage import candidates, collection, verdicts
+from storage.collection import Selection
+from storage.database import chunks
 from storage.tables import Verdict
+
+_SEARCHED = re.compile(r'["“„«]([^"“”»]*)["“”»]|(\S+)')
+# All but ASCII's punctuation: the index splits the rest as it split the documents.
+_WORD = re.compile(r"[^\x00-/:-@\[-`{-\x7f]+")
 
 
 @dataclass(frozen=True)
 class Hit:
     """A verdict with its document. Rejects are shown the same way."""
 
+    id: int
     url: str
     title: str
     site: str
@@ -27,17 +36,66 @@ class Hit:
     unread: str | None
 
 
+@dataclass(frozen=True)
+class Filters:
+    rejected: bool = False
+    best_first: bool = True
+    subtopic: str | None = None
+    """With those under it. The empty path stands for the hits that have none."""
+    search: str = ""
+    """Words and "phrases", all of which a document must have."""
+    site: str = ""
+    since: date | None = None
+    until: date | None = None
+    unread_by: int | None = None
+    starred_by: int | None = None
+
+
 def list_hits(
+    session: Session, topic_id: int, filters: Filters | None = None, limit: int | None = None
+) -> list[Hit]:
+    ids = select(session, topic_id, filters or Filters(), 0, limit)
+    return [
+        hit for chunk in chunks(ids) for hit in as_hits(session, verdicts.in_order(session, chunk))
+    ]
+
+
+def select(
     session: Session,
     topic_id: int,
-    *,
-    rejected: bool = False,
-    search: str = "",
-    limit: int | None = None,
-) -> list[Hit]:
-    words = text.line(search).replace('"', " ").split()
-    found = verdicts.judged(session, topic_id, relevant=not rejected, words=words, limit=limit)
-    return as_hits(session, found)
+    filters: Filters,
+    offset: int,
+    limit: int | None,
+    tree: Sequence[tuple[list[str], int]] | None = None,
+) -> Sequence[int]:
+    """The ids of the verdicts that pass the filters. Give the topic's `tree` if it is at hand."""
+    phrases = [_WORD.findall(text.segmented(one) or one) for one in search_words(filters.search)]
+    if filters.search.strip() and not phrases:
+        return []
+    lists = None
+    if (branch := filters.subtopic) is not None:
+        lists = [
+            paths
+            for paths, _ in tree or collection.tree(session, topic_id)
+            if (any(is_under(path, branch) for path in paths) if branch else not paths)
+        ]
+    wanted = Selection(
+        not filters.rejected,
+        filters.best_first,
+        lists,
+        phrases,
+        _site(filters.site),
+        filters.since,
+        filters.until,
+        filters.unread_by,
+        filters.starred_by,
+    )
+    return collection.select_ids(session, topic_id, wanted, offset, limit)
+
+
+def search_words(typed: str) -> list[str]:
+    found = [phrase or word for phrase, word in _SEARCHED.findall(text.title(typed))]
+    return [one for one in found if _WORD.search(one)]
 
 
 def as_hits(session: Session, found: Sequence[Verdict]) -> list[Hit]:
@@ -50,6 +108,7 @@ def _hit(verdict: Verdict, addresses: list[str]) -> Hit:
     url = document.url or addresses[0]
     others = [other for other in addresses if other != url and urls.key(other) != urls.key(url)]
     return Hit(
+        id=verdict.id,
         url=url,
         title=document.title or url,
         site=urls.site(url),
@@ -61,3 +120,9 @@ def _hit(verdict: Verdict, addresses: list[str]) -> Hit:
         also_at=list(dict.fromkeys(others)),
         unread=document.unread,
     )
+
+
+def _site(typed: str) -> str:
+    name = text.title(typed)
+    address = urls.absolute(name if "://" in name else f"http://{name}")
+    return urls.site(address) if address else name

@@ -1,19 +1,19 @@
 """Reads what users give as documents or examples."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from crawler import text
 from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.guard import Network
-from crawler.inputs.read import read_inputs
+from crawler.inputs.read import Input, read_inputs
 from crawler.inputs.records import Record, Skipped
+from nightsift.subtopics import subtopic_paths
 
 Read = tuple[list[Record], list[Skipped]]
 
 
-def read_documents(names: Sequence[str], networks: Sequence[Network], host_delay: float) -> Read:
+def read_documents(names: Sequence[Input], networks: Sequence[Network], host_delay: float) -> Read:
     async def read() -> list[Record | Skipped]:
         async with Fetcher(networks, host_delay) as fetcher:
             return await read_inputs(names, fetcher)
@@ -37,12 +37,8 @@ def as_examples(read: Read, *, irrelevant: bool = False, subtopics: Sequence[str
     for record in records:
         if not record.document.wall:
             relevant = record.relevant and not irrelevant
-            paths = subtopic_paths(subtopics or record.subtopics) if relevant else ()
+            paths = (
+                (subtopic_paths(subtopics) or subtopic_paths(record.subtopics)) if relevant else ()
+            )
             examples.append(replace(record, relevant=relevant, subtopics=paths))
     return examples, skipped + walls
-
-
-def subtopic_paths(typed: Iterable[str]) -> tuple[str, ...]:
-    """Distinct paths, without stray spaces or slashes."""
-    paths = ("/".join(filter(None, map(text.title, path.split("/")))) for path in typed)
-    return tuple(dict.fromkeys(filter(None, paths)))

@@ -1,25 +1,21 @@
-"""A night's work: run some topics, then queue and send their users' digests."""
+"""A night's work: run some topics, then queue and send their readers' digests."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
-from itertools import groupby, starmap
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from crawler.fetch.fetcher import Fetcher
-from nightsift.digest.outbox import Sending, queue_digest, send_waiting
+from nightsift.digest.outbox import Sending, queue_due, send_waiting
+from nightsift.digest.timing import after_run
 from nightsift.encoder import LazyEncoder
 from nightsift.installation import Installation
-from nightsift.run.feeds import Poller, followers
+from nightsift.leases import MAIL, Claim, Leases, topic_lease
 from nightsift.run.flow import Flow
-from nightsift.run.progress import Progress, silent
-from nightsift.settings import Settings
+from nightsift.run.progress import Progress
 from nightsift.sources import available_sources
 from scheduler import next_due
-from storage import topics
+from storage import subscriptions, topics
 from storage.tables import Run, Topic
 
 
@@ -33,65 +29,77 @@ class Night:
         return any(run.errors for _, run in self.runs) or any(one.error for one in self.sendings)
 
 
-async def run_night(
-    installation: Installation,
-    chosen: Sequence[Topic],
-    progress: Progress,
-    *,
-    patient: bool = False,
-) -> Night:
-    """A `patient` night leaves alone the mails that failed a moment ago."""
-    settings, database, clock = installation.settings, installation.database, installation.clock
-    runs = []
-    async with _alone(settings.home, progress), _fetcher(settings) as fetcher:
-        offers = available_sources(settings)
-        encoder = LazyEncoder(settings.encoder, progress)
-        flow = Flow(database, fetcher, offers, settings.max_results, encoder, clock, progress)
-        in_order = sorted(chosen, key=_owner)
-        async with aclosing(flow.run([topic.id for topic in in_order])) as finished:
-            for _, group in groupby(in_order, _owner):
-                owned = list(group)
-                runs += [(topic, run) for topic in owned if (run := await anext(finished))]
-                queue_digest(database, owned[0].user, settings.sender, clock())
-                # Only now: a topic that is killed before its digest is stored stays due.
-                with database.write() as session:
-                    topics.mark_polled(session, [topic.id for topic in owned], clock())
-                    for topic in owned:
-                        due_at = next_due(topic.schedule, topic.user.timezone, clock())
-                        topics.postpone(session, topic, due_at)
-        return Night(runs, send_waiting(database, settings, clock(), patient=patient))
+@dataclass(frozen=True)
+class Shift:
+    """What all the runs of one process share, so that they keep one pace and one set of leases."""
 
+    installation: Installation
+    leases: Leases
+    fetcher: Fetcher
 
-async def poll_feeds(installation: Installation, chosen: Sequence[Topic]) -> None:
-    """Between runs, keep what the topics' feeds hold. Their next runs report any failure."""
-    settings, database = installation.settings, installation.database
-    async with _alone(settings.home, silent), _fetcher(settings) as fetcher:
-        poller = Poller(database, fetcher, settings.max_results, {})
-        await asyncio.gather(*starmap(poller.poll, followers(chosen).items()))
-    with database.write() as session:
-        topics.mark_polled(session, [topic.id for topic in chosen], installation.clock())
+    def flow(self, progress: Progress) -> Flow:
+        installation, settings = self.installation, self.installation.settings
+        return Flow(
+            installation.database,
+            self.fetcher,
+            available_sources(settings),
+            settings.max_results,
+            LazyEncoder(settings.encoder, progress),
+            installation.clock,
+            progress,
+        )
 
+    async def run(
+        self, claim: Claim, leased: Sequence[Topic], progress: Progress, *, scheduled: bool = True
+    ) -> AsyncIterator[tuple[Topic, Run]]:
+        """Run topics, giving up each one's lease as it ends.
 
-def _fetcher(settings: Settings) -> Fetcher:
-    return Fetcher(settings.allow_networks, settings.host_delay, contact=settings.contact)
+        One that is not `scheduled` was asked for in the app: it is an extra, and brings no mail.
+        """
+        async with aclosing(self.flow(progress).run([topic.id for topic in leased])) as finished:
+            for topic in leased:
+                run = await anext(finished)
+                self._close(topic, scheduled)
+                claim.release(topic_lease(topic.id))
+                if run:
+                    yield topic, run
+
+    def _close(self, topic: Topic, scheduled: bool) -> None:
+        now = self.installation.clock()
+        with self.installation.database.write() as session:
+            topics.mark_polled(session, [topic.id], now)
+            topics.clear_request(session, topic)
+            if scheduled:
+                # Together, so that a process killed here leaves the run or the digest due.
+                topics.postpone(session, topic, next_due(topic.schedule, topic.user.timezone, now))
+                for reader in subscriptions.readers(session, topic):
+                    after_run(reader, now)
 
 
 @asynccontextmanager
-async def _alone(home: Path, progress: Progress) -> AsyncIterator[None]:
-    """Wait until no other process of this home is in a night. A killed one's lock goes with it."""
-    lock = FileLock(home / "night.lock")
-    while True:
-        try:
-            lock.acquire(blocking=False)
-            break
-        except Timeout:
-            progress("Waiting for another run to end", 0, 1)
-            await asyncio.sleep(0.2)
-    try:
-        yield
-    finally:
-        lock.release()
+async def open_shift(installation: Installation) -> AsyncIterator[Shift]:
+    settings, leases = installation.settings, Leases(installation)
+    fetcher = Fetcher(settings.allow_networks, settings.host_delay, contact=settings.contact)
+    async with fetcher:
+        with leases.kept():
+            yield Shift(installation, leases, fetcher)
 
 
-def _owner(topic: Topic) -> int:
-    return topic.user_id
+async def run_night(
+    installation: Installation, chosen: Sequence[Topic], progress: Progress
+) -> Night:
+    """Run topics now, once any other process has done with them."""
+    async with open_shift(installation) as shift:
+        claim = await _wait_for(shift.leases, [topic_lease(topic.id) for topic in chosen], progress)
+        runs = [pair async for pair in shift.run(claim, chosen, progress)]
+        await _wait_for(shift.leases, [MAIL], progress)
+        queue_due(installation, patient=False)
+        database, settings = installation.database, installation.settings
+        return Night(runs, send_waiting(database, settings, installation.clock(), patient=False))
+
+
+async def _wait_for(leases: Leases, names: Sequence[str], progress: Progress) -> Claim:
+    while not (claim := leases.take(names, all_or_none=True)) and names:
+        progress("Waiting for another run to end", 0, 1)
+        await asyncio.sleep(0.2)
+    return claim

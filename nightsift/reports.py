@@ -1,5 +1,7 @@
-"""Runs and sendings in words, for the terminal and the log."""
+"""Runs, imports and sendings in words."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nightsift.wording import counted
@@ -7,6 +9,7 @@ from storage.tables import Run
 
 if TYPE_CHECKING:
     from nightsift.digest.outbox import Sending
+    from nightsift.examples import Change
 
 
 def funnel(run: Run) -> str:
@@ -15,6 +18,17 @@ def funnel(run: Run) -> str:
         f"{run.found} found, {run.new} new{unread}, "
         f"{counted(run.duplicates, 'duplicate')}, {run.relevant} relevant"
     )
+
+
+def changes_in_words(changes: "Counter[Change]") -> str:
+    outcome = ", ".join(f"{number:,} {change}" for change, number in changes.items())
+    return f"Read {counted(changes.total(), 'example')}: {outcome}" if changes else ""
+
+
+def skipped_in_brief(skipped: Sequence[object]) -> str:
+    """The count comes first, since a long notice is cut."""
+    listed = " ".join(map(str, skipped[:5]))
+    return f"Skipped {counted(len(skipped), 'example')}. {listed}" if skipped else ""
 
 
 def outcome(sending: "Sending") -> str:

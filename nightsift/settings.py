@@ -44,6 +44,10 @@ class Settings(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=Tru
         host = urlsplit(self.base_url or "").hostname or ""
         return f"Nightsift <nightsift@{host if host[-1:].isalpha() else 'localhost'}>"
 
+    @property
+    def smtp_login(self) -> tuple[str, str] | None:
+        return (self.smtp_user, self.smtp_password.get_secret_value()) if self.smtp_user else None
+
     @field_validator("allow_networks", mode="before")
     @classmethod
     def _networks(cls, value: object) -> object:

@@ -1,7 +1,7 @@
 """Adding, changing and choosing topics."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
@@ -9,20 +9,27 @@ from sqlalchemy.orm import Session
 from nightsift.errors import UsageError
 from nightsift.users import find_user
 from scheduler import ScheduleError, next_due
-from storage import topics, verdicts
+from storage import topics
 from storage.tables import Topic, User
 
 if TYPE_CHECKING:
     from nightsift.definitions import Definition
 
-REJUDGED = timedelta(days=14)
+MAX_TOPICS = 200
 
 
 def add_topic(session: Session, user: User, definition: "Definition", now: datetime) -> Topic:
+    session.add(topic := draft_topic(session, user, definition, now))
+    session.flush()
+    return topic
+
+
+def draft_topic(session: Session, user: User, definition: "Definition", now: datetime) -> Topic:
+    """Checked, but not stored."""
+    if len(topics.of_user(session, user.id)) >= MAX_TOPICS:
+        raise UsageError(f"A user can have {MAX_TOPICS} topics; remove or merge some.")
     topic = Topic(user=user, due_at=now)
     redefine(session, topic, definition, now)
-    session.add(topic)
-    session.flush()
     return topic
 
 
@@ -32,7 +39,7 @@ def redefine(session: Session, topic: Topic, definition: "Definition", now: date
     if any(other is not topic for other in namesakes):
         raise UsageError(
             f"{topic.user.email} already has a topic {definition.name!r}; "
-            "choose another name, or change that one with `nightsift topic edit`."
+            "choose another name, or edit that one."
         )
     if definition.schedule != topic.schedule:
         try:
@@ -44,15 +51,19 @@ def redefine(session: Session, topic: Topic, definition: "Definition", now: date
     languages = list(definition.languages)
     criteria = (definition.queries, definition.strictness, rules, languages)
     if topic.id and criteria != (topic.queries, topic.strictness, topic.rules, topic.languages):
-        judge_again(session, topic, now)
+        judge_again(topic, now)
     topic.strictness, topic.rules = str(definition.strictness), rules
     topic.name, topic.queries = definition.name, definition.queries
     topic.sources, topic.feeds, topic.languages = definition.sources, definition.feeds, languages
 
 
-def judge_again(session: Session, topic: Topic, now: datetime) -> None:
-    """After a change to what the topic wants, have its next run go over its recent documents."""
-    verdicts.make_stale(session, topic.id, now - REJUDGED)
+def judge_again(topic: Topic, now: datetime) -> None:
+    """After a change to what the topic wants, have the daemon or a run go over what is recent."""
+    topic.changed_at = now
+
+
+def request_run(topic: Topic, now: datetime) -> None:
+    topic.requested_at = topic.requested_at or now
 
 
 def pause(topic: Topic) -> None:

@@ -2,20 +2,27 @@
 
 import re
 from datetime import datetime
+from functools import cache
 from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
 from sqlalchemy.orm import Session
 
+from nightsift.digest.timing import next_digest
 from nightsift.errors import UsageError
 from scheduler import next_due
 from storage import topics, users
-from storage.tables import User
+from storage.tables import Cadence, User
 
+MAX_DIGEST_SIZE = 50
 _EMAIL = re.compile(r"[\w%+'=~-]+(\.[\w%+'=~-]+)*@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII)
 
 
-def add_user(session: Session, email: str, timezone: str | None = None) -> User:
+def add_user(
+    session: Session, email: str, timezone: str | None = None, *, admin: bool = False
+) -> User:
+    """The first user is an admin."""
     user = User(email=_unused(session, email), timezone=_timezone(timezone))
+    user.admin = admin or not users.count(session)
     session.add(user)
     session.flush()
     return user
@@ -24,16 +31,41 @@ def add_user(session: Session, email: str, timezone: str | None = None) -> User:
 def edit_user(
     session: Session, user: User, email: str | None, timezone: str | None, now: datetime
 ) -> None:
-    if email and _address(email) != user.email:
+    if email and email_address(email) != user.email:
         user.email = _unused(session, email)
     if timezone:
         user.timezone = _timezone(timezone)
         for topic in topics.of_user(session, user.id):
             topic.due_at = topic.due_at and next_due(topic.schedule, user.timezone, now)
+        user.digest_due_at = next_digest(user, now) or user.digest_due_at
+
+
+def set_digest(
+    user: User, cadence: Cadence, hour: int | None, weekday: int, size: int, now: datetime
+) -> None:
+    user.cadence, user.digest_hour, user.digest_weekday = cadence, hour, weekday
+    user.digest_size, user.digest_due_at = size, next_digest(user, now)
+
+
+def stop_digests(user: User) -> None:
+    user.cadence, user.digest_due_at = Cadence.NEVER, None
+
+
+def set_admin(session: Session, user: User, admin: bool) -> None:
+    if not admin and list(users.admins(session)) == [user]:
+        raise UsageError(f"{user.email} is the only admin; make another one first.")
+    user.admin = admin
+
+
+def remove_user(session: Session, user: User) -> None:
+    """If the last admin goes, the oldest account takes over."""
+    users.remove(session, user)
+    if not users.admins(session) and (left := users.everyone(session)):
+        min(left, key=lambda other: other.id).admin = True
 
 
 def find_user(session: Session, email: str) -> User:
-    user = users.by_email(session, _address(email))
+    user = users.by_email(session, email_address(email))
     if user is None:
         raise UsageError(f"There is no user {email}; `nightsift user list` shows who there is.")
     return user
@@ -42,7 +74,7 @@ def find_user(session: Session, email: str) -> User:
 def owner_for_new_topic(session: Session, email: str | None) -> User:
     """The user named, created if new; with no name, the only user there is."""
     if email is not None:
-        return users.by_email(session, _address(email)) or add_user(session, email)
+        return users.by_email(session, email_address(email)) or add_user(session, email)
     everyone = users.everyone(session)
     if len(everyone) != 1:
         cause = "There are several users" if everyone else "There is no user yet"
@@ -50,7 +82,7 @@ def owner_for_new_topic(session: Session, email: str | None) -> User:
     return everyone[0]
 
 
-def _address(email: str) -> str:
+def email_address(email: str) -> str:
     address = email.strip().lower()
     if len(address) > 254 or not _EMAIL.fullmatch(address):
         raise UsageError(f"{email!r} is not an email address; write it as name@example.org.")
@@ -58,13 +90,19 @@ def _address(email: str) -> str:
 
 
 def _unused(session: Session, email: str) -> str:
-    if users.by_email(session, _address(email)):
-        raise UsageError(f"There already is a user {email}; `nightsift user edit` changes one.")
-    return _address(email)
+    if users.by_email(session, email_address(email)):
+        raise UsageError(f"There already is a user {email}; give another address.")
+    return email_address(email)
+
+
+@cache
+def timezones() -> dict[str, str]:
+    """By their names in lower case."""
+    return {zone.lower(): zone for zone in sorted(available_timezones())}
 
 
 def _timezone(name: str | None) -> str:
-    zones = {zone.lower(): zone for zone in available_timezones()}
+    zones = timezones()
     if name is None:
         return zones.get(_local_timezone().lower(), "UTC")
     zone = zones.get(name.strip().lower().replace(" ", "_"))

@@ -3,13 +3,17 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from storage.errors import StorageError
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 BUSY_SECONDS = 60
 _T = TypeVar("_T")
@@ -53,6 +57,13 @@ class Database:
             )
             place = self.engine.url.set(query={})
             raise StorageError(f"The database {place} failed ({cause}); {remedy}.") from error
+
+
+def upsert(session: Session, table: type) -> "sqlite.Insert | postgresql.Insert":
+    """An INSERT that can say what to do on a conflict."""
+    name = session.get_bind().dialect.name
+    statement: sqlite.Insert = import_module(f"sqlalchemy.dialects.{name}").insert(table)
+    return statement
 
 
 def chunks(items: Sequence[_T], size: int = 500) -> Iterator[Sequence[_T]]:

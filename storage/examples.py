@@ -6,11 +6,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from storage.database import chunks
-from storage.tables import Example, Verdict
+from storage.tables import Example
 
 
 def of_topic(session: Session, topic_id: int) -> Sequence[Example]:
-    query = select(Example).join(Verdict).where(Verdict.topic_id == topic_id)
+    query = select(Example).where(Example.topic_id == topic_id)
     return session.scalars(query.order_by(Example.id)).all()
 
 
@@ -18,15 +18,39 @@ def of_verdict(session: Session, verdict_id: int) -> Example | None:
     return session.scalar(select(Example).filter_by(verdict_id=verdict_id))
 
 
+def ratings(session: Session, verdict_ids: Sequence[int]) -> dict[int, bool]:
+    query = select(Example.verdict_id, Example.relevant)
+    return {
+        row.verdict_id: row.relevant
+        for chunk in chunks(verdict_ids)
+        for row in session.execute(query.where(Example.verdict_id.in_(chunk)))
+    }
+
+
+def page(session: Session, topic_id: int, offset: int, limit: int) -> Sequence[Example]:
+    """Newest first."""
+    query = select(Example).where(Example.topic_id == topic_id).order_by(Example.id.desc())
+    return session.scalars(query.offset(offset).limit(limit)).all()
+
+
+def agreements(session: Session, topic_id: int, limit: int) -> list[bool]:
+    """For the latest ratings, whether the verdict had said the same."""
+    query = select(Example.relevant, Example.before).where(
+        Example.topic_id == topic_id, Example.before.is_not(None)
+    )
+    rows = session.execute(query.order_by(Example.id.desc()).limit(limit))
+    return [relevant == before["relevant"] for relevant, before in rows if before]
+
+
 def subtopics(session: Session, topic_id: int) -> list[str]:
-    query = select(Example.subtopics).join(Verdict).where(Verdict.topic_id == topic_id)
+    query = select(Example.subtopics).where(Example.topic_id == topic_id)
     return sorted({path for paths in session.scalars(query) for path in paths})
 
 
 def kinds(session: Session, topic_id: int) -> dict[int, Hashable]:
     """For each example's id, oldest first, all that it says but its text."""
-    query = select(Example.id, Example.rated, Example.relevant, Example.subtopics).join(Verdict)
-    rows = session.execute(query.where(Verdict.topic_id == topic_id).order_by(Example.id))
+    query = select(Example.id, Example.rated, Example.relevant, Example.subtopics)
+    rows = session.execute(query.where(Example.topic_id == topic_id).order_by(Example.id))
     return {row.id: (row.rated, row.relevant, *row.subtopics) for row in rows}
 
 
@@ -36,6 +60,6 @@ def by_ids(session: Session, ids: Sequence[int]) -> list[Example]:
 
 
 def count(session: Session, topic_id: int, *, relevant: bool) -> int:
-    query = select(func.count()).select_from(Example).join(Verdict)
-    query = query.where(Verdict.topic_id == topic_id, Example.relevant == relevant)
+    query = select(func.count()).select_from(Example)
+    query = query.where(Example.topic_id == topic_id, Example.relevant == relevant)
     return session.execute(query).scalar_one()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from storage import readings
 from storage.tables import Candidate, Mark, Verdict
 
 
@@ -21,4 +22,5 @@ def absorb(session: Session, survivor: Verdict, other: Verdict) -> None:
     session.execute(delete(Mark).filter_by(verdict_id=other.id).where(Mark.mark.in_(present)))
     for table in (Mark, Candidate):
         session.execute(update(table).filter_by(verdict_id=other.id).values(verdict_id=survivor.id))
+    readings.hand_over(session, other.id, survivor.id)
     session.delete(other)

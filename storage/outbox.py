@@ -17,6 +17,21 @@ def waiting(session: Session, tried_before: datetime | None) -> Sequence[int]:
     return session.scalars(query).all()
 
 
+def by_key(session: Session, key: str) -> Mail | None:
+    return session.scalar(select(Mail).filter_by(key=key))
+
+
+def of_user(session: Session, user_id: int, limit: int) -> Sequence[Mail]:
+    """Newest first."""
+    query = select(Mail).filter_by(user_id=user_id).order_by(Mail.id.desc())
+    return session.scalars(query.limit(limit)).all()
+
+
+def failing(session: Session, limit: int) -> Sequence[Mail]:
+    query = select(Mail).where(Mail.sent_at.is_(None), Mail.error.is_not(None))
+    return session.scalars(query.order_by(Mail.id.desc()).limit(limit)).all()
+
+
 def record_attempt(session: Session, mail_id: int, now: datetime, error: str | None) -> None:
     outcome = {"tried_at": now, "sent_at": None if error else now, "error": error}
     session.execute(update(Mail).where(Mail.id == mail_id).values(outcome))

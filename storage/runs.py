@@ -6,12 +6,12 @@ from datetime import datetime
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from storage.tables import Candidate, Document, Run, Verdict
+from storage.tables import Candidate, Document, Run, Topic, Verdict
 
 
 def start(session: Session, topic_id: int, now: datetime) -> Run:
     """A new run, or the one that was interrupted, so that its counts cover all it found."""
-    run = session.scalar(select(Run).where(Run.topic_id == topic_id, Run.finished_at.is_(None)))
+    run = unfinished(session, topic_id)
     if run is None:
         run = Run(topic_id=topic_id, started_at=now)
         session.add(run)
@@ -19,6 +19,14 @@ def start(session: Session, topic_id: int, now: datetime) -> Run:
     polled = (Candidate.topic_id == topic_id) & Candidate.run_id.is_(None)
     session.execute(update(Candidate).where(polled).values(run_id=run.id))
     return run
+
+
+def unfinished(session: Session, topic_id: int) -> Run | None:
+    return session.scalar(select(Run).where(Run.topic_id == topic_id, Run.finished_at.is_(None)))
+
+
+def set_progress(session: Session, run_id: int, stage: str, done: int, total: int) -> None:
+    session.execute(update(Run).filter_by(id=run_id).values(stage=stage, done=done, total=total))
 
 
 def finish(session: Session, run: Run, found: set[str], now: datetime) -> None:
@@ -37,10 +45,16 @@ def finish(session: Session, run: Run, found: set[str], now: datetime) -> None:
     run.relevant, run.finished_at = relevant, now
 
 
-def latest(session: Session, topic_id: int, limit: int) -> Sequence[Run]:
+def latest(session: Session, topic_id: int, limit: int, offset: int = 0) -> Sequence[Run]:
     """The last finished runs, newest first."""
     query = select(Run).where(Run.topic_id == topic_id, Run.finished_at.is_not(None))
-    return session.scalars(query.order_by(Run.id.desc()).limit(limit)).all()
+    return session.scalars(query.order_by(Run.id.desc()).offset(offset).limit(limit)).all()
+
+
+def last_of_each(session: Session) -> Sequence[tuple[Run, Topic]]:
+    last = select(func.max(Run.id)).where(Run.finished_at.is_not(None)).group_by(Run.topic_id)
+    query = select(Run, Topic).join(Topic).where(Run.id.in_(last)).order_by(Run.id.desc())
+    return [(run, topic) for run, topic in session.execute(query)]
 
 
 def unreported(session: Session, topic_id: int) -> Sequence[Run]:

@@ -21,6 +21,26 @@ def due(session: Session, now: datetime) -> Sequence[Topic]:
     return session.scalars(query).all()
 
 
+def wanted(session: Session) -> Sequence[Topic]:
+    """Those that the user has asked to run, or has changed since they were last judged."""
+    query = select(Topic).where(Topic.requested_at.is_not(None) | Topic.changed_at.is_not(None))
+    return session.scalars(
+        query.order_by(func.coalesce(Topic.requested_at, Topic.changed_at))
+    ).all()
+
+
+def is_as_read(session: Session, topic: Topic) -> bool:
+    """Whether it has been neither run, paused nor removed since."""
+    query = select(Topic.due_at, Topic.requested_at).filter_by(id=topic.id)
+    return tuple(session.execute(query).first() or ()) == (topic.due_at, topic.requested_at)
+
+
+def clear_request(session: Session, topic: Topic) -> None:
+    """A request that was made since the topic was read stays."""
+    same = update(Topic).filter_by(id=topic.id, requested_at=topic.requested_at)
+    session.execute(same.values(requested_at=None))
+
+
 def to_poll(session: Session, before: datetime) -> list[Topic]:
     """The topics with feeds, and not paused, that were last polled before then."""
     query = select(Topic).where(Topic.due_at.is_not(None), func.json_array_length(Topic.feeds) > 0)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, exists, func, or_, select, update
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy.orm import Session
 
 from storage.database import chunks
 from storage.tables import Candidate, Delivery, Document, Example, Run, Verdict
@@ -20,6 +20,16 @@ def by_ids(session: Session, ids: Sequence[int], *, lock: bool = False) -> list[
     return [row for ids in chunks(ids) for row in session.scalars(query.where(Verdict.id.in_(ids)))]
 
 
+def in_order(session: Session, ids: Sequence[int]) -> list[Verdict]:
+    found = {verdict.id: verdict for verdict in by_ids(session, ids)}
+    return [found[key] for key in ids if key in found]
+
+
+def found_at(session: Session, ids: Sequence[int]) -> dict[int, datetime]:
+    query = select(Verdict.id, Run.started_at).join(Run).where(Verdict.id.in_(ids))
+    return {row.id: row.started_at for row in session.execute(query)}
+
+
 def stale_ids(session: Session, topic_id: int) -> Sequence[int]:
     query = select(Verdict.id).filter_by(topic_id=topic_id, stale=True)
     return session.scalars(query.order_by(Verdict.id)).all()
@@ -31,19 +41,14 @@ def background(session: Session, topic_id: int, limit: int) -> Sequence[Document
     return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).all()
 
 
-def judged(
-    session: Session, topic_id: int, *, relevant: bool, words: Sequence[str], limit: int | None
-) -> Sequence[Verdict]:
-    """The hits or the rejects that contain all the words, best first."""
-    query = select(Verdict).join(Document).options(contains_eager(Verdict.document))
-    query = query.where(_found(topic_id), Verdict.relevant == relevant)
-    for word in words:
-        # SQLite folds the case of ASCII letters only.
-        spellings = {word, word.lower(), word.capitalize(), word.upper()}
-        content = Document.title + " " + Document.text
-        found = [content.icontains(spelling, autoescape=True) for spelling in sorted(spellings)]
-        query = query.where(or_(*found))
-    return session.scalars(query.order_by(*_BEST_FIRST).limit(limit)).all()
+def subtopic_lists(session: Session, topic_id: int) -> Sequence[list[str]]:
+    return session.scalars(select(Verdict.subtopics).filter_by(topic_id=topic_id).distinct()).all()
+
+
+def replace_subtopics(session: Session, topic_id: int, old: list[str], new: list[str]) -> None:
+    for relevant in (True, False):
+        same = update(Verdict).filter_by(topic_id=topic_id, relevant=relevant, subtopics=old)
+        session.connection().execute(same.values(subtopics=new))
 
 
 def count_hits(session: Session, topic_id: int) -> int:

@@ -9,10 +9,10 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import func, select, update
 
 from storage.database import Database
-from storage.tables import Topic
+from storage.tables import Document, Topic
 from tests.support import searx as searx_server
 from tests.support.mail import listed
 from tests.support.processes import COMMAND, answers, installed, wait_until
@@ -55,6 +55,11 @@ def follow_a_feed(site, count):
 def make_due(database_url):
     with closing(Database(database_url)) as database, database.write() as session:
         session.execute(update(Topic).values(due_at=datetime(2020, 1, 1, tzinfo=UTC)))
+
+
+def stored_pages(database_url):
+    with closing(Database(database_url)) as database, database.read() as session:
+        return session.scalar(select(func.count(Document.id)))
 
 
 def stall(site, path):
@@ -108,7 +113,7 @@ def test_serve_fires_a_due_topic_by_itself(database_url, site, sink):
     urls, port = follow_a_feed(site, 3), free_port()
     with started("serve", "--port", port) as daemon:
         wait_until(lambda: answers(f"http://127.0.0.1:{port}/healthz"))
-        assert not site.requests
+        assert set(site.paths) <= {"/feed"}
         make_due(database_url)
         wait_until(lambda: sink.messages)
         daemon.terminate()
@@ -123,7 +128,7 @@ def test_a_run_that_is_stopped_resumes_from_what_it_stored(database_url, site, s
     released = stall(site, "/59")
     make_due(database_url)
     with started("serve", "--port", 0) as daemon:
-        wait_until(lambda: "/59" in site.paths)
+        wait_until(lambda: "/59" in site.paths and stored_pages(database_url))
         daemon.terminate()
         assert daemon.wait(20) == 0
     released.set()

@@ -9,6 +9,19 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "facts",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_facts"),
+    )
+    op.create_table(
+        "leases",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_leases"),
+    )
+    op.create_table(
         "quotas",
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
@@ -20,14 +33,51 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
         sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("admin", sa.Boolean(), nullable=False),
+        sa.Column("signed_in_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column(
+            "cadence",
+            sa.Enum("DAILY", "WEEKLY", "NEVER", name="cadence", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("digest_hour", sa.Integer(), nullable=True),
+        sa.Column("digest_weekday", sa.Integer(), nullable=False),
+        sa.Column("digest_size", sa.Integer(), nullable=False),
+        sa.Column("digest_due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("feed_version", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_users"),
         sa.UniqueConstraint("email", name="uq_users_email"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_users_digest_due_at", "users", ["digest_due_at"])
+    op.create_table(
+        "credentials",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column(
+            "proof",
+            sa.Enum("LINK", "SESSION", "TOKEN", name="proof", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_credentials_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_credentials"),
+        sa.UniqueConstraint("digest", name="uq_credentials_digest"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_credentials_user_id", "credentials", ["user_id"])
     op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("shown", sa.JSON(), nullable=False),
         sa.Column("message", sa.LargeBinary(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("tried_at", sa.DateTime(timezone=True), nullable=True),
@@ -37,6 +87,7 @@ def upgrade() -> None:
             ["user_id"], ["users.id"], name="fk_outbox_user_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_outbox"),
+        sa.UniqueConstraint("key", name="uq_outbox_key"),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_outbox_sent_at", "outbox", ["sent_at"])
@@ -54,6 +105,9 @@ def upgrade() -> None:
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("strictness", sa.Text(), nullable=False),
         sa.Column("rules", sa.JSON(), nullable=False),
+        sa.Column("subtopics", sa.JSON(), nullable=False),
+        sa.Column("requested_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("polled_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
@@ -70,11 +124,14 @@ def upgrade() -> None:
         sa.Column("topic_id", sa.Integer(), nullable=True),
         sa.Column("shared_key", sa.Text(), nullable=True),
         sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("site", sa.Text(), nullable=True),
         sa.Column("canonical", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("spaced", sa.Text(), nullable=True),
         sa.Column("emphasis", sa.Text(), nullable=False),
         sa.Column("published", sa.Date(), nullable=True),
+        sa.Column("year", sa.Integer(), nullable=True),
         sa.Column("authors", sa.JSON(), nullable=False),
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("identifiers", sa.JSON(), nullable=False),
@@ -89,6 +146,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_documents_shared_key", "documents", ["shared_key"])
+    op.create_index("ix_documents_site", "documents", ["site"])
     op.create_index("ix_documents_topic_id", "documents", ["topic_id"])
     op.create_table(
         "polls",
@@ -107,6 +165,9 @@ def upgrade() -> None:
         sa.Column("topic_id", sa.Integer(), nullable=False),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
         sa.Column("found", sa.Integer(), nullable=False),
         sa.Column("new", sa.Integer(), nullable=False),
         sa.Column("unread", sa.Integer(), nullable=False),
@@ -123,6 +184,25 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_runs_topic_id", "runs", ["topic_id"])
+    op.create_table(
+        "subscriptions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("after_run_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name="fk_subscriptions_topic_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_subscriptions_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_subscriptions"),
+        sa.UniqueConstraint("topic_id", "email", name="uq_subscriptions_topic_id_email"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_subscriptions_email", "subscriptions", ["email"])
+    op.create_index("ix_subscriptions_user_id", "subscriptions", ["user_id"])
     op.create_table(
         "watermarks",
         sa.Column("topic_id", sa.Integer(), nullable=False),
@@ -158,7 +238,7 @@ def upgrade() -> None:
         sa.Column("stale", sa.Boolean(), nullable=False),
         sa.Column("relevant", sa.Boolean(), nullable=False),
         sa.Column("score", sa.Double(), nullable=False),
-        sa.Column("subtopics", sa.JSON(), nullable=False),
+        sa.Column("subtopics", sa.Text(), nullable=False),
         sa.Column("reasons", sa.JSON(), nullable=False),
         sa.Column("keywords", sa.JSON(), nullable=False),
         sa.Column("doubt", sa.Text(), nullable=True),
@@ -186,13 +266,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_verdicts"),
         sqlite_autoincrement=True,
     )
+    op.create_index(
+        "ix_verdicts_best",
+        "verdicts",
+        ["topic_id", "relevant", "score", "run_id", "id", "document_id", "published", "subtopics"],
+    )
     op.create_index("ix_verdicts_document_id", "verdicts", ["document_id"])
+    op.create_index(
+        "ix_verdicts_newest",
+        "verdicts",
+        ["topic_id", "relevant", "run_id", "score", "id", "document_id", "published", "subtopics"],
+    )
     op.create_index("ix_verdicts_run_id", "verdicts", ["run_id"])
     op.create_index("ix_verdicts_topic_id_id", "verdicts", ["topic_id", "id"])
     op.create_index(
         "ix_verdicts_topic_id_relevant_delivery", "verdicts", ["topic_id", "relevant", "delivery"]
     )
     op.create_index("ix_verdicts_topic_id_stale_id", "verdicts", ["topic_id", "stale", "id"])
+    op.create_index("ix_verdicts_tree", "verdicts", ["topic_id", "relevant", "subtopics", "run_id"])
     op.create_table(
         "candidates",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -236,11 +327,16 @@ def upgrade() -> None:
     op.create_table(
         "examples",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
         sa.Column("verdict_id", sa.Integer(), nullable=False),
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("relevant", sa.Boolean(), nullable=False),
         sa.Column("subtopics", sa.JSON(), nullable=False),
         sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("before", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name="fk_examples_topic_id", ondelete="CASCADE"
+        ),
         sa.ForeignKeyConstraint(
             ["verdict_id"], ["verdicts.id"], name="fk_examples_verdict_id", ondelete="CASCADE"
         ),
@@ -248,6 +344,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("verdict_id", name="uq_examples_verdict_id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_examples_topic_id", "examples", ["topic_id"])
     op.create_table(
         "marks",
         sa.Column("topic_id", sa.Integer(), nullable=False),
@@ -263,3 +360,20 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("ix_marks_verdict_id", "marks", ["verdict_id"])
+    op.create_table(
+        "readings",
+        sa.Column("verdict_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("read", sa.Boolean(), nullable=False),
+        sa.Column("starred", sa.Boolean(), nullable=False),
+        sa.Column("told", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_readings_user_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["verdict_id"], ["verdicts.id"], name="fk_readings_verdict_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("verdict_id", "user_id", name="pk_readings"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_readings_user_id_starred", "readings", ["user_id", "starred"])

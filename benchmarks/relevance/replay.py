@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,9 +19,10 @@ from crawler.inputs.records import Record
 from crawler.sources.search import Pages, Search
 from nightsift.definitions import Definition, checked
 from nightsift.digest.outbox import queue_digest, send_waiting
-from nightsift.examples import add_examples, rate
+from nightsift.examples import add_examples
 from nightsift.hits import list_hits
 from nightsift.installation import Installation, open_installation
+from nightsift.ratings import rate, seen_at
 from nightsift.run.flow import Flow
 from nightsift.run.progress import silent
 from nightsift.settings import Settings
@@ -91,7 +92,14 @@ def replay(task: Task, draw: int, reader: str, encoder: Embedder) -> Iterator[Fi
             for place, url in enumerate(_shown(installation, topic, now)):
                 if READERS[reader](place, bool(labels[url])):
                     with database.write() as session:
-                        rate(session, topic, url, bool(labels[url]), (), now)
+                        rate(
+                            session,
+                            session.get_one(Topic, topic.id),
+                            seen_at(session, topic, url),
+                            bool(labels[url]),
+                            None,
+                            now,
+                        )
 
 
 async def _run(flow: Flow, topic: Topic) -> list[Run | None]:
@@ -115,7 +123,7 @@ def _register(
 def _shown(installation: Installation, topic: Topic, now: datetime) -> list[str]:
     """The hits and the questions of tonight's digest, as the mail orders them."""
     settings, database = installation.settings, installation.database
-    queue_digest(database, topic.user, settings.sender, now)
+    queue_digest(replace(installation, clock=_at(now)), topic.user)
     return [
         link.attributes["href"] or ""
         for sending in send_waiting(database, settings, now, patient=False)

@@ -30,7 +30,7 @@ _Get = Callable[[str, Validators], Awaitable[Reply]]
 
 
 class Fetcher:
-    """Makes requests politely. It keeps each site's pace and robots.txt for as long as it lives."""
+    """Makes requests politely. It keeps each site's pace and robots.txt."""
 
     def __init__(
         self,
@@ -50,6 +50,13 @@ class Fetcher:
 
     async def __aexit__(self, *exception: object) -> None:
         await self._connections.close()
+
+    async def rest(self) -> None:
+        """While no request is being made: hang up, and forget what a later one must ask anew."""
+        await self._connections.close()
+        self._robots.clear()
+        for site in [site for site, pace in self._paces.items() if pace.has_lapsed]:
+            del self._paces[site]
 
     async def page(self, url: str, validators: Validators | None = None) -> Reply:
         """A page, if robots.txt allows each address on the way to it.

@@ -39,6 +39,10 @@ class Pace:
             finally:
                 self._last = time.monotonic()
 
+    @property
+    def has_lapsed(self) -> bool:
+        return time.monotonic() > max(self._last + REST_SECONDS, self._closed_until)
+
     def hold(self, seconds: float) -> None:
         """Give nobody a turn for this long, as a Retry-After asks."""
         self._closed_until = max(self._closed_until, time.monotonic() + seconds)

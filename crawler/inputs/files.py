@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -47,6 +48,10 @@ def read_path(path: Path) -> Iterator[Record | Skipped]:
             yield item
 
 
+def read_upload(name: str, data: bytes) -> Iterator[Record | Skipped]:
+    return _read_file(Path(text.title(name)), data)
+
+
 def _is_content(file: Path, folder: Path) -> bool:
     parts = file.relative_to(folder).parts
     # A browser saves a page's images and scripts beside it, in a folder named after it.
@@ -62,10 +67,12 @@ def _saved_pages(assets: Path) -> Iterator[bool]:
     return (assets.with_name(name + suffix).exists() for suffix in (".html", ".htm"))
 
 
-def _read_file(path: Path) -> Iterator[Record | Skipped]:
+def _read_file(path: Path, content: bytes | None = None) -> Iterator[Record | Skipped]:
+    """Given its content, the path is only a name."""
     origin = text.line(str(path))
     try:
-        data = _load(path)
+        with path.open("rb") if content is None else BytesIO(content) as file:
+            data = _load(gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file)
         yield from _reader(path, data)(data, origin)
     except (OSError, EOFError, zlib.error) as error:
         yield Skipped(origin, f"it can't be read ({getattr(error, 'strerror', None) or error})")
@@ -73,9 +80,8 @@ def _read_file(path: Path) -> Iterator[Record | Skipped]:
         yield Skipped(origin, str(error))
 
 
-def _load(path: Path) -> bytes:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
+def _load(file: BufferedIOBase) -> bytes:
+    data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise ReadError(f"it is over {MAX_FILE_BYTES // 10**6} MB; split it")
     if not data.strip():

@@ -3,14 +3,32 @@
 import asyncio
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from crawler import urls
+from crawler import text, urls
 from crawler.errors import CrawlError
 from crawler.fetch.fetcher import Fetcher
-from crawler.inputs.files import read_path
+from crawler.inputs.files import read_path, read_upload
 from crawler.inputs.records import Record, Skipped, is_blank
 from crawler.read.page import fetch_page
+
+
+@dataclass(frozen=True)
+class Link:
+    """What a user of the web app typed. It is never taken for a path."""
+
+    address: str
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+Input = str | Link | Upload
+"""A string is from the command line, and may be a path."""
 
 
 def is_missing(name: str) -> bool:
@@ -18,20 +36,28 @@ def is_missing(name: str) -> bool:
     return not _is_url(name) and not (name and os.path.exists(_path(name)))  # noqa: PTH110
 
 
-async def read_inputs(names: Sequence[str], fetcher: Fetcher) -> list[Record | Skipped]:
+async def read_inputs(names: Sequence[Input], fetcher: Fetcher) -> list[Record | Skipped]:
     """Everything in the inputs, in their order. Links inside a file are never fetched."""
     read = await asyncio.gather(*(_read(name, fetcher) for name in names))
     return [item for items in read for item in items]
 
 
-async def _read(name: str, fetcher: Fetcher) -> list[Record | Skipped]:
+async def _read(name: Input, fetcher: Fetcher) -> list[Record | Skipped]:
+    if isinstance(name, Upload):
+        return list(read_upload(name.name, name.data))
+    if isinstance(name, Link):
+        return await _fetch(name.address, fetcher)
     if is_missing(name):
         return [Skipped(name, "there is no such file or folder; check the path")]
     if not _is_url(name):
         return list(read_path(_path(name)))
+    return await _fetch(name, fetcher)
+
+
+async def _fetch(name: str, fetcher: Fetcher) -> list[Record | Skipped]:
     url = urls.absolute(name)
     if url is None:
-        return [Skipped(name, "it is no http or https address; check its spelling")]
+        return [Skipped(text.title(name), "it is no http or https address; check its spelling")]
     origin = urls.clean(url)
     try:
         document = await fetch_page(fetcher, url)

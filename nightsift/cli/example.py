@@ -25,6 +25,7 @@ def add(
     """Teach a topic with more examples. A folder's subfolders name subtopics."""
     from nightsift.examples import add_examples
     from nightsift.inputs import as_examples, read_documents
+    from nightsift.reports import changes_in_words
     from nightsift.topics import find_topic
 
     if irrelevant and subtopics:
@@ -32,15 +33,16 @@ def add(
     with installed() as installation:
         settings, database = installation.settings, installation.database
         with database.read() as session:
-            topic = find_topic(session, name, user)
+            find_topic(session, name, user)
         with progress_bar():
             read = read_documents(inputs, settings.allow_networks, settings.host_delay)
         records, skipped = as_examples(read, irrelevant=irrelevant, subtopics=subtopics or ())
         with database.write() as session:
-            changes = add_examples(session, topic, records, installation.clock())
+            changes = add_examples(
+                session, find_topic(session, name, user), records, installation.clock()
+            )
     if records:
-        outcome = ", ".join(f"{number} {change}" for change, number in changes.items())
-        print(f"Read {counted(len(records), 'example')} for {topic.name!r}: {outcome}.")
+        print(f"{changes_in_words(changes)}.")
     finish(skipped)
 
 

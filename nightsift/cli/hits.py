@@ -27,12 +27,12 @@ def hits(
     as_json: Json = False,
 ) -> None:
     """List a topic's collection, best first."""
-    from nightsift.hits import list_hits
+    from nightsift.hits import Filters, list_hits
     from nightsift.topics import find_topic
 
     with installed() as installation, installation.database.read() as session:
         topic = find_topic(session, name, user)
-        found = list_hits(session, topic.id, rejected=rejected, search=search, limit=limit)
+        found = list_hits(session, topic.id, Filters(rejected, search=search), limit)
     if as_json:
         print_json(map(vars, found))
     elif found:
@@ -49,15 +49,18 @@ def rate(
     user: Owner = None,
 ) -> None:
     """Say whether a hit or a reject is relevant. It becomes an example."""
-    from nightsift import examples
-    from nightsift.inputs import subtopic_paths
+    from nightsift import ratings
+    from nightsift.subtopics import subtopic_paths
     from nightsift.topics import find_topic
 
     with installed() as installation, installation.database.write() as session:
         topic = find_topic(session, name, user)
-        paths = subtopic_paths(subtopics or ())
-        verdict = examples.rate(
-            session, topic, url, rating is Rating.RELEVANT, paths, installation.clock()
+        verdict, paths = (
+            ratings.seen_at(session, topic, url),
+            subtopic_paths(subtopics or ()) or None,
+        )
+        ratings.rate(
+            session, topic, verdict, rating is Rating.RELEVANT, paths, installation.clock()
         )
     print(f"Rated {rating}: {verdict.document.title or url}")
 

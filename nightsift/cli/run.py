@@ -56,4 +56,4 @@ def _report(night: "Night", as_json: bool) -> None:
     for sending in night.sendings:
         (warn if sending.error else tell)(outcome(sending))
     if night.runs and not night.sendings:
-        tell("No new hits, so no digest.")
+        tell("No digest: there are no new hits, or it is not its time.")

@@ -12,7 +12,7 @@ def serve(
     host: Annotated[str, Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(metavar="P", min=0, max=65535, help="The port.")] = 8470,
 ) -> None:
-    """Run the daemon: each topic on its schedule, until stopped."""
+    """Run the daemon until stopped: the web app, and each topic on its schedule."""
     from nightsift.web import server
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

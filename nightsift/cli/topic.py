@@ -65,7 +65,7 @@ def add(
 ) -> None:
     """Register a topic. Queries, inputs, sources, feeds and rules can be repeated."""
     from nightsift.definitions import Definition
-    from nightsift.registration import register
+    from nightsift.registration import named_examples, register
     from scheduler import NIGHTLY
     from storage import examples
 
@@ -81,7 +81,12 @@ def add(
         languages or [],
     )
     with installed() as installation:
-        topic, skipped = register(installation, given, user, relevant or [], irrelevant or [])
+        topic, skipped = register(
+            installation,
+            given,
+            user,
+            lambda: named_examples(installation.settings, relevant or [], irrelevant or []),
+        )
         with installation.database.read() as session:
             wanted, unwanted = (
                 examples.count(session, topic.id, relevant=r) for r in (True, False)
@@ -220,7 +225,7 @@ def remove(name: TopicName, user: Owner = None, yes: Yes = False) -> None:
 
 _KEYWORD_ALERT = (
     "With no examples of what you want, this topic is a plain keyword alert; "
-    "teach it with `nightsift example add` or `nightsift rate`."
+    "teach it by rating results, or with `nightsift example add`."
 )
 
 

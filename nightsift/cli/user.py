@@ -7,21 +7,22 @@ from typer import Argument, Option, Typer
 from nightsift.cli.options import Json, Yes, installed
 from nightsift.cli.output import confirm, print_rows
 
-app = Typer(name="user", help="Add, list, edit and remove users.")
+app = Typer(name="user", help="Add, list, edit, sign in and remove users.")
 
 Email = Annotated[str, Argument(metavar="EMAIL")]
 Timezone = Annotated[
     str | None, Option(metavar="ZONE", help="Such as Europe/Paris. At first, this machine's.")
 ]
+Admin = Annotated[bool | None, Option("--admin/--no-admin", help="May manage users in the app.")]
 
 
 @app.command()
-def add(email: Email, timezone: Timezone = None) -> None:
-    """Add a user."""
+def add(email: Email, timezone: Timezone = None, admin: Admin = None) -> None:
+    """Add a user. The first is an admin."""
     from nightsift.users import add_user
 
     with installed() as installation, installation.database.write() as session:
-        user = add_user(session, email, timezone)
+        user = add_user(session, email, timezone, admin=bool(admin))
     print(f"Added {user.email}, in time zone {user.timezone}.")
 
 
@@ -31,7 +32,10 @@ def list_(as_json: Json = False) -> None:
     from storage import users
 
     with installed() as installation, installation.database.read() as session:
-        rows = [{"email": one.email, "timezone": one.timezone} for one in users.everyone(session)]
+        rows = [
+            {"email": one.email, "timezone": one.timezone, "admin": one.admin}
+            for one in users.everyone(session)
+        ]
     print_rows(rows, as_json=as_json, empty="No users yet; `nightsift user add` adds one.")
 
 
@@ -42,26 +46,43 @@ def edit(
         str | None, Option("--email", metavar="EMAIL", help="A new address.")
     ] = None,
     timezone: Timezone = None,
+    admin: Admin = None,
 ) -> None:
-    """Change a user's address or time zone."""
-    from nightsift.users import edit_user, find_user
+    """Change a user's address, time zone or role."""
+    from nightsift.users import edit_user, find_user, set_admin
 
     with installed() as installation, installation.database.write() as session:
         user = find_user(session, email)
         edit_user(session, user, new_email, timezone, installation.clock())
+        if admin is not None:
+            set_admin(session, user, admin)
     print(f"{user.email} is in time zone {user.timezone}.")
+
+
+@app.command()
+def link(email: Email) -> None:
+    """Print a link that signs a user in to the web app, once, within a day."""
+    from nightsift.credentials import PRINTED_LINK, issue
+    from nightsift.links import load_links
+    from nightsift.users import find_user
+    from storage.tables import Proof
+
+    with installed() as installation:
+        with installation.database.write() as session:
+            user = find_user(session, email)
+            secret = issue(session, user, Proof.LINK, installation.clock(), PRINTED_LINK)
+        print(load_links(installation).sign_in(secret))
 
 
 @app.command()
 def remove(email: Email, yes: Yes = False) -> None:
     """Delete a user, with their topics and collections."""
-    from nightsift.users import find_user
-    from storage import users
+    from nightsift.users import find_user, remove_user
 
     with installed() as installation:
         with installation.database.read() as session:
             user = find_user(session, email)
         confirm(f"Delete {user.email} with all their topics and collections?", yes)
         with installation.database.write() as session:
-            users.remove(session, user.id)
+            remove_user(session, user)
     print(f"Removed {user.email}.")

@@ -10,10 +10,10 @@ from tempfile import mkdtemp
 from nightsift.definitions import Definition
 from nightsift.demo.world import World, load_pages, running
 from nightsift.digest.save import save
-from nightsift.hits import Hit, list_hits
+from nightsift.hits import Filters, Hit, list_hits
 from nightsift.installation import Installation, open_installation
 from nightsift.night import run_night
-from nightsift.registration import register
+from nightsift.registration import named_examples, register
 from nightsift.reports import funnel
 from nightsift.run.progress import silent
 from nightsift.settings import Settings
@@ -40,7 +40,8 @@ def play() -> Iterator[str]:
             }
         )
         with open_installation(settings) as installation:
-            topic, _ = register(installation, _TOPIC, "you@example.org", [str(_EXAMPLES)], [])
+            examples = named_examples(settings, [str(_EXAMPLES)], [])
+            topic, _ = register(installation, _TOPIC, "you@example.org", lambda: examples)
             yield "The query is `mercury`: a planet, a band, a ferry and a poison."
             yield "The examples are all about the poison. Every page is fictional and served here."
             for night in (1, 2):
@@ -51,7 +52,9 @@ def play() -> Iterator[str]:
 def _night(installation: Installation, topic: Topic, world: World) -> Iterator[str]:
     def judged() -> list[Hit]:
         with installation.database.read() as session:
-            return list_hits(session, topic.id) + list_hits(session, topic.id, rejected=True)
+            return list_hits(session, topic.id) + list_hits(
+                session, topic.id, Filters(rejected=True)
+            )
 
     before = {hit.url for hit in judged()}
     [(_, run)] = asyncio.run(run_night(installation, [topic], silent)).runs

@@ -1,8 +1,7 @@
 """Decides what a user's next digest says."""
 
-import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -11,8 +10,10 @@ from sqlalchemy.orm import Session
 from nightsift.digest import questions
 from nightsift.digest.entries import Entry, best_stories, by_subtopic, entries
 from nightsift.digest.problems import FAILURES_WORTH_A_MAIL, has_begun_failing, problems
-from storage import examples, runs, topics, users, verdicts
+from storage import examples, readings, runs, subscriptions, topics, verdicts
 from storage.tables import Delivery, Run, Topic, User
+
+MAX_PROBLEMS = 10
 
 
 @dataclass(frozen=True)
@@ -20,19 +21,19 @@ class Section:
     """One topic's part of a digest."""
 
     topic: Topic
-    handle: str
-    """How the command line names the topic."""
     subtopics: dict[str, list[Entry]]
     listed: Sequence[int]
     counted: Sequence[int]
-    promoted: Sequence[int]
-    near_misses: list[Entry]
-    untaught: list[Entry]
-    sifted: int
-    keyword_alert: bool
-    problems: list[str]
-    alarm: bool
-    last_run_id: int
+    own: bool = False
+    """The rest is for the topic's owner. A subscriber gets only the hits."""
+    promoted: Sequence[int] = ()
+    near_misses: Sequence[Entry] = ()
+    untaught: Sequence[Entry] = ()
+    sifted: int = 0
+    keyword_alert: bool = False
+    problems: Sequence[str] = ()
+    alarm: bool = False
+    last_run_id: int = 0
 
     @property
     def hits(self) -> int:
@@ -40,7 +41,7 @@ class Section:
 
     @property
     def asked(self) -> list[int]:
-        return [entry.id for entry in self.near_misses + self.untaught]
+        return [entry.id for entry in (*self.near_misses, *self.untaught)]
 
     @property
     def shown(self) -> bool:
@@ -66,36 +67,44 @@ class Digest:
     def hits(self) -> int:
         return sum(section.hits for section in self.sections)
 
+    @property
+    def ratable(self) -> list[int]:
+        return [key for one in self.sections if one.own for key in (*one.listed, *one.asked)]
 
-def compose(session: Session, user: User, now: datetime) -> Digest | None:
-    """The digest, or None when there is nothing to say."""
+
+def compose(session: Session, user: User, size: int, now: datetime) -> Digest | None:
+    """The digest with about `size` stories a topic, or None when there is nothing to say."""
     covered = {
         topic: runs.unreported(session, topic.id) for topic in topics.of_user(session, user.id)
     }
     near = questions.near_misses(session, covered, now)
-    sections = [_section(session, topic, covered[topic], near[topic]) for topic in covered]
+    sections = [_own(session, topic, size, covered[topic], near[topic]) for topic in covered]
+    for subscription in subscriptions.of_user(session, user.id):
+        untold = readings.untold_ids(session, subscription)
+        sections.append(_hits(session, subscription.topic, size, untold))
     if not any(section.is_worth_a_mail(now) for section in sections):
         return None
     return Digest(user, now.astimezone(ZoneInfo(user.timezone)).date(), sections)
 
 
-def _section(session: Session, topic: Topic, covered: Sequence[Run], near: list[int]) -> Section:
-    pending = verdicts.hit_ids(session, topic.id, Delivery.PENDING)
-    stories = best_stories(session, topic, pending)
+def _hits(session: Session, topic: Topic, size: int, pending: Sequence[int]) -> Section:
+    stories = best_stories(session, topic, pending, size)
     listed = [entry.id for story in stories for entry in (story, *story.rewrites)]
-    owner = ["--user", topic.user.email] if users.count(session) > 1 else []
-    return Section(
-        topic=topic,
-        handle=shlex.join([topic.name, *owner]),
-        subtopics=by_subtopic(stories),
-        listed=listed,
-        counted=sorted(set(pending).difference(listed)),
+    return Section(topic, by_subtopic(stories), listed, sorted(set(pending).difference(listed)))
+
+
+def _own(
+    session: Session, topic: Topic, size: int, covered: Sequence[Run], near: list[int]
+) -> Section:
+    return replace(
+        _hits(session, topic, size, verdicts.hit_ids(session, topic.id, Delivery.PENDING)),
+        own=True,
         promoted=verdicts.hit_ids(session, topic.id, Delivery.PROMOTED),
         near_misses=entries(session, topic, near),
-        untaught=entries(session, topic, questions.untaught(session, topic, covered)),
+        untaught=entries(session, topic, questions.untaught(session, topic, covered)[:size]),
         sifted=sum(run.new for run in covered),
         keyword_alert=not examples.count(session, topic.id, relevant=True),
-        problems=problems(covered, ZoneInfo(topic.user.timezone)),
+        problems=problems(covered, ZoneInfo(topic.user.timezone), min(size, MAX_PROBLEMS)),
         alarm=has_begun_failing(runs.latest(session, topic.id, FAILURES_WORTH_A_MAIL + 1)),
         last_run_id=max((run.id for run in covered), default=0),
     )

@@ -13,9 +13,8 @@ from nightsift.rules import Rules
 from storage import verdicts
 from storage.tables import Topic
 
-LISTED_PER_TOPIC = 20
-# "And 2 more" would save less room than it costs the reader.
-_SPARE_ROOM = 2
+# "And 2 more" would save less room than it costs the reader, so a tenth more may be listed.
+_SPARE_PART = 10
 _REWRITES_SHOWN = 10
 
 
@@ -27,13 +26,13 @@ class Entry:
     rewrites: list["Entry"] = field(default_factory=list)
 
 
-def best_stories(session: Session, topic: Topic, pending: Sequence[int]) -> list[Entry]:
+def best_stories(session: Session, topic: Topic, pending: Sequence[int], size: int) -> list[Entry]:
     """The entries that there is room for, each with its rewrites under it."""
     leaders = verdicts.rewrites(session, pending)
     stories: dict[int, list[int]] = {}
     for key in pending:
         stories.setdefault(leaders[key] if leaders.get(key) in stories else key, []).append(key)
-    room = len(stories) if len(stories) <= LISTED_PER_TOPIC + _SPARE_ROOM else LISTED_PER_TOPIC
+    room = len(stories) if len(stories) <= size + size // _SPARE_PART else size
     shown = []
     for ids in list(stories.values())[:room]:
         best, *others = entries(session, topic, ids[: 1 + _REWRITES_SHOWN])
@@ -42,8 +41,11 @@ def best_stories(session: Session, topic: Topic, pending: Sequence[int]) -> list
     return shown
 
 
-def entries(session: Session, topic: Topic, ids: Sequence[int]) -> list[Entry]:
-    found = sorted(verdicts.by_ids(session, ids), key=lambda verdict: ids.index(verdict.id))
+def entries(
+    session: Session, topic: Topic, ids: Sequence[int], sought: Sequence[str] = ()
+) -> list[Entry]:
+    """Each passage shows the words `sought` or, with none, why the document matched."""
+    found = verdicts.in_order(session, ids)
     terms = (leaf for typed in topic.queries for leaf in leaves(parse(typed)))
     asked = [term.words for term in terms if isinstance(term, Term)]
     rules = Rules(topic.rules)
@@ -51,7 +53,7 @@ def entries(session: Session, topic: Topic, ids: Sequence[int]) -> list[Entry]:
         Entry(
             verdict.id,
             replace(hit, also_at=[url for url in hit.also_at if not rules.blocks(url)]),
-            passage(verdict.document.text, asked + verdict.keywords),
+            passage(verdict.document.text, sought or asked + verdict.keywords),
         )
         for verdict, hit in zip(found, as_hits(session, found), strict=True)
     ]

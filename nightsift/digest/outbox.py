@@ -4,17 +4,26 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from nightsift.digest.compose import compose
-from nightsift.digest.render import render
+from sqlalchemy.orm import Session, undefer
+
+from nightsift.digest.compose import Section
+from nightsift.digest.render import write_digest
 from nightsift.digest.save import save
 from nightsift.digest.smtp import send
+from nightsift.digest.timing import next_digest
 from nightsift.errors import MailServerError, SendError
+from nightsift.installation import Installation
+from nightsift.leases import topic_lease
+from nightsift.links import load_links
 from nightsift.settings import Settings
-from storage import outbox, runs, topics, verdicts
+from nightsift.subscriptions import readable
+from storage import leases, outbox, readings, runs, topics, users, verdicts
 from storage.database import Database
-from storage.tables import Mail, User
+from storage.tables import Mail, Topic, User
 
 RETRY_AFTER = timedelta(minutes=15)
+# How long a digest waits for its reader's other topics.
+LONGEST_WAIT = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
@@ -25,28 +34,66 @@ class Sending:
     error: str | None = None
 
 
-def queue_digest(database: Database, user: User, sender: str, now: datetime) -> None:
+def has_work(session: Session, now: datetime) -> bool:
+    return bool(_due(session, now, patient=True) or outbox.waiting(session, now - RETRY_AFTER))
+
+
+def queue_due(installation: Installation, *, patient: bool) -> None:
+    """A `patient` digest waits for the runs of its reader's topics that are under way or due."""
+    with installation.database.read() as session:
+        due = _due(session, installation.clock(), patient=patient)
+    for user in due:
+        queue_digest(installation, user)
+
+
+def queue_digest(installation: Installation, user: User) -> bool:
     """Store the user's digest, if there is one, together with the fact that its hits are told."""
+    database, now = installation.database, installation.clock()
+    links, sender = load_links(installation), installation.settings.sender
     with database.read() as session:
-        digest = compose(session, user, now)
-    if digest is None:
-        return
-    message = render(digest, sender, now).as_bytes()
+        written = write_digest(session, user, links, sender, now)
     with database.write() as session:
-        moved = expected = 0
-        for section in digest.sections:
-            for delivery, ids in section.deliveries.items():
-                moved += verdicts.set_delivery(session, ids, delivery)
-                expected += len(ids)
-            runs.mark_reported(session, section.topic.id, section.last_run_id)
-            if section.shown:
-                topics.mark_told(session, section.topic.id, now)
-        if moved == expected:
-            session.add(Mail(user_id=user.id, message=message, created_at=now))
-            return
+        if (current := session.get(User, user.id, with_for_update=True)) is None:
+            return False
+        current.digest_due_at = next_digest(current, now)
+        if written is None:
+            return False
+        digest, mail = written
+        if all(_record(session, user, section, now) for section in digest.sections):
+            session.add(mail)
+            return True
         session.rollback()
-    # Some hit was rated, or told by another process, while the mail was being written.
-    queue_digest(database, user, sender, now)
+    # Some hit was rated, or its topic removed, while the mail was being written.
+    return queue_digest(installation, user)
+
+
+def _due(session: Session, now: datetime, *, patient: bool) -> list[User]:
+    def is_running(topic: Topic) -> bool:
+        return topic_lease(topic.id) in busy or bool(topic.due_at and topic.due_at <= now)
+
+    busy = leases.taken(session)
+    return [
+        user
+        for user in users.with_digest_due(session, now)
+        if not patient
+        or (user.digest_due_at or now) <= now - LONGEST_WAIT
+        or not any(map(is_running, readable(session, user)))
+    ]
+
+
+def _record(session: Session, user: User, section: Section, now: datetime) -> bool:
+    """Whether the section's verdicts still stood as it has them."""
+    if not section.own:
+        told = [*section.listed, *section.counted]
+        if len(verdicts.by_ids(session, told, lock=True)) < len(told):
+            return False
+        readings.mark(session, user.id, told, told=True)
+        return True
+    runs.mark_reported(session, section.topic.id, section.last_run_id)
+    if section.shown:
+        topics.mark_told(session, section.topic.id, now)
+    deliveries = section.deliveries.items()
+    return all(verdicts.set_delivery(session, ids, how) == len(ids) for how, ids in deliveries)
 
 
 def send_waiting(
@@ -58,7 +105,7 @@ def send_waiting(
     outage: str | None = None
     for mail_id in waiting:
         with database.read() as session:
-            mail = session.get(Mail, mail_id)
+            mail = session.get(Mail, mail_id, options=[undefer(Mail.message)])
         if mail is None:
             continue
         path, problem = None, outage
@@ -78,7 +125,5 @@ def _deliver(mail: Mail, settings: Settings) -> Path | None:
     if settings.smtp_url is None:
         name = f"{mail.created_at:%Y-%m-%d-%H%M%S}-{mail.id}"
         return save(mail.message, settings.home / "digests", name)
-    password = settings.smtp_password.get_secret_value()
-    login = (settings.smtp_user, password) if settings.smtp_user else None
-    send(mail.message, settings.sender, mail.user.email, settings.smtp_url, login)
+    send(mail.message, settings.sender, mail.user.email, settings.smtp_url, settings.smtp_login)
     return None

@@ -10,15 +10,17 @@ from storage.tables import Health, Run
 FAILURES_WORTH_A_MAIL = 3
 
 
-def problems(covered: Sequence[Run], zone: ZoneInfo) -> list[str]:
+def problems(covered: Sequence[Run], zone: ZoneInfo, limit: int) -> list[str]:
     """The last run's errors and notes, then those errors that have since passed."""
     if not covered:
         return []
     current = covered[-1].errors + covered[-1].notes
     passed = {error: run for run in covered for error in run.errors if error not in current}
-    return current + [
+    lines = current + [
         f"{error} (on {day(run.started_at.astimezone(zone))})" for error, run in passed.items()
     ]
+    rest = [f"and {len(lines) - limit} more on the topic's page"] if lines[limit:] else []
+    return lines[:limit] + rest
 
 
 def has_begun_failing(latest: Sequence[Run]) -> bool:

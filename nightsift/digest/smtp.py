@@ -5,10 +5,10 @@ import ssl
 from base64 import b64encode
 from contextlib import closing, suppress
 from email.utils import parseaddr
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from nightsift.errors import MailServerError, SendError
+from nightsift.links import is_loopback
 
 TIMEOUT_SECONDS = 30
 # As mail programs do. Left to itself, smtplib asks DNS for this machine's name, which can hang.
@@ -52,13 +52,6 @@ def send(
         ) from error
     except OSError as error:
         raise MailServerError(f"{url} failed ({error}); check NIGHTSIFT_SMTP_URL") from error
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _connect(url: str) -> smtplib.SMTP:

@@ -11,11 +11,12 @@ from nightsift.errors import EncoderError
 from nightsift.installation import Clock
 from nightsift.run.feeds import Poller
 from nightsift.run.gather import Gathering
-from nightsift.run.judge import judge
+from nightsift.run.judge import judge, reopen
 from nightsift.run.merge import merge
 from nightsift.run.plan import plan
 from nightsift.run.progress import Progress
 from nightsift.run.read import read
+from nightsift.run.recorded import recorded
 from nightsift.run.search import Searcher
 from nightsift.run.tally import Tally
 from nightsift.sources import Offers
@@ -53,13 +54,20 @@ class Flow:
                     await self._run(topics[key], tallies[key], gathering) if key in topics else None
                 )
 
+    async def judge_again(self, topic: Topic) -> None:
+        """The last stages alone, for a topic that its user has changed."""
+        await asyncio.to_thread(self._sift, topic.id, set(), self.progress)
+
     async def _stages(self, topic: Topic, tally: Tally, gathering: Gathering) -> None:
-        database, progress = self.database, self.progress
+        progress = recorded(self.database, tally.run_id, self.progress)
         await gathering.wait_for(topic.id, progress)
-        await read(database, self.fetcher, topic.id, self.clock(), progress)
-        # On threads, so that other topics' requests don't time out meanwhile.
-        await asyncio.to_thread(merge, database, topic)
-        await asyncio.to_thread(judge, database, topic.id, lambda: self._encoder(tally), progress)
+        await read(self.database, self.fetcher, topic.id, self.clock(), progress)
+        # On a thread, so that other topics' requests don't time out meanwhile.
+        await asyncio.to_thread(self._sift, topic.id, tally.notes, progress)
+
+    def _sift(self, topic_id: int, notes: set[str], progress: Progress) -> None:
+        merge(self.database, reopen(self.database, topic_id))
+        judge(self.database, topic_id, lambda: self._encoder(notes), progress)
 
     async def _run(self, topic: Topic, tally: Tally, gathering: Gathering) -> Run | None:
         try:
@@ -82,9 +90,9 @@ class Flow:
         searcher = Searcher(database, fetcher, self.offers, limit, self.clock, tallies)
         return Gathering(searcher, queues, Poller(database, fetcher, limit, tallies), topics)
 
-    def _encoder(self, tally: Tally) -> "Embedder | None":
+    def _encoder(self, notes: set[str]) -> "Embedder | None":
         try:
             return self.encoder()
         except EncoderError as error:
-            tally.notes.add(str(error))
+            notes.add(str(error))
             return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from crawler.query import Query, parse
 from nightsift.documents import any_query, to_content, to_text
 from nightsift.rules import Rules
 from nightsift.run.progress import Progress
-from storage import examples, verdicts
+from storage import examples, readings, topics, verdicts
 from storage.database import Database, chunks
 from storage.tables import Delivery, Topic, Verdict
 
@@ -21,9 +22,21 @@ if TYPE_CHECKING:
     from classifier.model import Model
     from nightsift.run.training import Learnt
 
+REJUDGED = timedelta(days=14)
 # Rewrites are looked for among this many of the best pending hits; a digest shows fewer.
 _FOLDED_AMONG = 300
 _parsed = lru_cache(parse)
+
+
+def reopen(database: Database, topic_id: int) -> Topic:
+    """If the user has changed the topic, its recent documents wait to be judged again."""
+    with database.write() as session:
+        topics.hold(session, topic_id)
+        topic = session.get_one(Topic, topic_id)
+        if topic.changed_at:
+            verdicts.make_stale(session, topic_id, topic.changed_at - REJUDGED)
+            topic.changed_at = None
+        return topic
 
 
 def judge(
@@ -52,10 +65,11 @@ def judge(
             batch = verdicts.by_ids(session, ids)
         decided = _decide(topic, learnt, batch)
         with database.write() as session:
+            starred = readings.starred(session, ids)
             # Read again: a verdict that the user rated meanwhile is no longer stale.
             for verdict in verdicts.by_ids(session, ids, lock=True):
                 if verdict.stale:
-                    _record(verdict, decided[verdict.id])
+                    _record(verdict, decided[verdict.id], verdict.id in starred)
         done += len(ids)
     if learnt is not None:
         _fold_rewrites(database, topic_id, learnt.model)
@@ -93,11 +107,15 @@ def _screen(
     return texts.Verdict.by_query(True)
 
 
-def _record(verdict: Verdict, decided: texts.Verdict) -> None:
+def _record(verdict: Verdict, decided: texts.Verdict, starred: bool) -> None:
     promoted = verdict.judged and decided.relevant and not verdict.relevant
     verdict.stale, verdict.judged = False, True
-    # What a digest has listed stays in the collection, as the digest showed it.
-    if verdict.delivery is Delivery.LISTED and verdict.relevant and not decided.relevant:
+    # What is starred or a digest has listed stays in the collection, as its reader saw it.
+    if (
+        (starred or verdict.delivery is Delivery.LISTED)
+        and verdict.relevant
+        and not decided.relevant
+    ):
         return
     if promoted and verdict.delivery is Delivery.PENDING:
         verdict.delivery = Delivery.PROMOTED

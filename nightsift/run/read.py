@@ -1,6 +1,7 @@
 """Fetch and read: gives each new candidate a document, and tries failed fetches again."""
 
 import asyncio
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -22,6 +23,8 @@ FRESH = timedelta(days=7)
 # How long a fetch that failed for a passing reason waits for a run, after each failure in turn.
 RETRY_AFTER = tuple(timedelta(hours=hours) for hours in (0, 0, 12, 48, 120))
 _BATCH = 50
+# Pages that are being fetched or wait to be read.
+_MAX_IN_HAND = 256
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,23 @@ async def read(
     # Queued, not returned, so that no finished task keeps its page's text in memory.
     arrived: asyncio.Queue[_Outcome] = asyncio.Queue()
 
-    async def fetch(candidate: Candidate, held: Document | None) -> None:
-        arrived.put_nowait((candidate, await _page(fetcher, candidate, held, now)))
+    slots = asyncio.Semaphore(_MAX_IN_HAND)
 
-    tasks = [asyncio.create_task(fetch(*pair)) for pair in waiting]
+    async def work_through(queue: deque[tuple[Candidate, Document | None]]) -> None:
+        while queue:
+            candidate, held = queue.popleft()
+            async with slots:
+                arrived.put_nowait((candidate, await _page(fetcher, candidate, held, now)))
+
+    by_site = defaultdict[str, deque[tuple[Candidate, Document | None]]](deque)
+    for pair in waiting:
+        by_site[urls.site(pair[0].url)].append(pair)
+    # Two to a site: one page is read while the next is fetched, and no site takes all the slots.
+    tasks = [asyncio.create_task(work_through(queue)) for queue in [*by_site.values()] * 2]
     batch: list[_Outcome] = []
     try:
-        for done in range(len(tasks)):
-            progress("Reading", done, len(tasks))
+        for done in range(len(waiting)):
+            progress("Reading", done, len(waiting))
             batch.append(await arrived.get())
             if len(batch) == _BATCH:
                 _store(database, batch, now)

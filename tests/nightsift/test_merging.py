@@ -9,9 +9,10 @@ from crawler.documents import Document
 from crawler.inputs.records import Record
 from nightsift.definitions import Definition
 from nightsift.documents import to_row
-from nightsift.examples import add_examples, rate
-from nightsift.hits import list_hits
+from nightsift.examples import add_examples
+from nightsift.hits import Filters, list_hits
 from nightsift.installation import open_installation
+from nightsift.ratings import rate, seen_at
 from nightsift.run.judge import judge
 from nightsift.run.merge import merge
 from nightsift.run.progress import silent
@@ -74,7 +75,7 @@ class Desk:
 
     def rate(self, url, relevant):
         with self.database.write() as session:
-            rate(session, self.topic, url, relevant, (), NOW)
+            rate(session, self.topic, seen_at(session, self.topic, url), relevant, None, NOW)
 
     def night(self):
         """The addresses that a digest would list."""
@@ -87,7 +88,10 @@ class Desk:
 
     def hits(self, **options):
         with self.database.read() as session:
-            return {hit.url: hit.also_at for hit in list_hits(session, self.topic.id, **options)}
+            return {
+                hit.url: hit.also_at
+                for hit in list_hits(session, self.topic.id, Filters(**options))
+            }
 
     def groups(self):
         with self.database.read() as session:

@@ -172,7 +172,7 @@ def test_hits_can_be_searched_and_limited(cli, web, add_topic, hits):
         "/ru", Story("", "Ягуар 100%", "A jaguar crossed the road at dawn, drivers said.")
     )
     cli("run").ok()
-    assert list(hits("--search", "ягуар DAWN")) == list(hits("--search", "%")) == [url]
+    assert list(hits("--search", "ягуар DAWN")) == list(hits("--search", "100%")) == [url]
     assert len(hits("--limit", 2)) == 2
 
 

@@ -63,6 +63,11 @@ def installation_at(moment):
     return open_installation(load_settings(environ), lambda: moment)
 
 
+def tick_at(moment):
+    with installation_at(moment) as installation, Daemon(installation) as daemon:
+        daemon.settle()
+
+
 def leave_quota(pages):
     now = datetime.now(UTC)
     with installation_at(now) as installation, installation.database.write() as session:
@@ -161,8 +166,7 @@ def test_a_source_that_fails_keeps_its_window_open(world, add):
     add("ada", "--source", "arxiv")
     world.add(ARXIV, [SPENT, apis.arxiv([])])
     for days in (1, 9, 11):
-        with installation_at(datetime.now(UTC) + timedelta(days)) as installation:
-            Daemon(installation).tick()
+        tick_at(datetime.now(UTC) + timedelta(days))
     starts = [request.params["search_query"].partition("[")[2][:8] for request in world.requests]
     assert starts[0] == starts[1] < starts[2]
 
@@ -211,8 +215,7 @@ def test_hourly_polls_keep_the_items_that_a_feed_drops(cli, site, add_topic, sin
     site.add("/feed", [rss([("Jaguar", url, "")]) for url in urls])
     add_topic(options=("--feed", f"{site.url}/feed", "--schedule", "0 0 29 2 *"))
     for minutes in (0, 30, 61):
-        with installation_at(datetime.now(UTC) + timedelta(minutes=minutes)) as installation:
-            Daemon(installation).tick()
+        tick_at(datetime.now(UTC) + timedelta(minutes=minutes))
     assert (site.paths, sink.take()) == (["/feed"] * 2, [])
     assert cli("run", "--json").ok().lines[0]["new"] == 3
     assert sorted(listed(sink.take()[0])) == urls
@@ -248,8 +251,7 @@ def test_an_old_shared_page_is_only_confirmed(cli, web, add_topic, hits):
     add_topic(name="first")
     cli("run").ok()
     add_topic()
-    with installation_at(datetime.now(UTC) + timedelta(8)) as installation:
-        Daemon(installation).tick()
+    tick_at(datetime.now(UTC) + timedelta(8))
     asked = [one.headers.get("If-None-Match") for one in web.site.requests if one.path == "/a"]
     assert (asked, hits()[url]["title"]) == ([None, '"1"'], "Jaguar")
 

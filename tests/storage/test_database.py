@@ -28,9 +28,9 @@ def topic(**fields):
 
 def test_tables_and_migrations_agree(database):
     with database.read() as session:
-        assert (
-            compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
-        )
+        options = {"include_name": lambda name, *_: not (name or "").startswith("full_text")}
+        context = MigrationContext.configure(session.connection(), opts=options)
+        assert compare_metadata(context, Base.metadata) == []
 
 
 def test_a_database_from_a_newer_release_is_refused(database):

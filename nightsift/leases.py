@@ -1,0 +1,128 @@
+"""Claims on work, kept in the database, so that no two processes do the same."""
+
+import logging
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from threading import Event, Lock, Thread
+from typing import Self
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+
+from nightsift.installation import Installation
+from storage import leases
+from storage.errors import StorageError
+
+LEASE = timedelta(seconds=90)
+RENEW_SECONDS = 15
+MAIL, POLLS = "mail", "polls"
+_log = logging.getLogger(__name__)
+
+
+def topic_lease(topic_id: int) -> str:
+    return f"topic {topic_id}"
+
+
+class Leases:
+    """One process's leases.
+
+    Another machine's last until they expire. A process of this home also holds a file lock, which
+    tells at once that it was killed, and keeps its leases while a laptop sleeps.
+    """
+
+    def __init__(self, installation: Installation) -> None:
+        self._database, self._clock = installation.database, installation.clock
+        self._folder = installation.settings.home / "processes"
+        self._holder = uuid4().hex
+        self._released: set[str] = set()
+        self._mutex = Lock()
+
+    def take(self, names: Sequence[str], *, all_or_none: bool = False) -> "Claim":
+        """Those of the names that were free."""
+        self.free_abandoned()
+        with self._database.write() as session:
+            until = self._until()
+            won = {
+                name for name in sorted(names) if leases.take(session, name, self._holder, until)
+            }
+            if all_or_none and won != set(names):
+                session.rollback()
+                won = set()
+        return Claim(self, won)
+
+    def release(self, names: Collection[str]) -> None:
+        """If the database fails now, they are released as soon as it answers."""
+        with self._mutex:
+            self._released.update(names)
+        with suppress(StorageError):
+            self.free_abandoned()
+
+    def free_abandoned(self) -> None:
+        with self._mutex:
+            if self._released:
+                with self._database.write() as session:
+                    leases.release(session, self._holder, self._released)
+                self._released.clear()
+        local = {path.name: path for path in self._folder.iterdir()}
+        with self._database.read() as session:
+            gone = leases.expired(session, self._clock()) - local.keys()
+        for holder in local.keys() - {self._holder}:
+            with suppress(Timeout), FileLock(local[holder], blocking=False):
+                gone.add(holder)
+        if gone:
+            with self._database.write() as session:
+                leases.break_all(session, gone)
+            for holder in gone & local.keys():
+                with suppress(OSError):
+                    local[holder].unlink()
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Renew them in the background, and give them all up at the end."""
+        self._folder.mkdir(exist_ok=True)
+        ended = Event()
+        with FileLock(self._folder / self._holder):
+            Thread(target=self._renew, args=(ended,), daemon=True).start()
+            try:
+                yield
+            finally:
+                ended.set()
+                with suppress(StorageError), self._database.write() as session:
+                    leases.break_all(session, [self._holder])
+
+    def _renew(self, ended: Event) -> None:
+        while not ended.wait(RENEW_SECONDS):
+            try:
+                with self._database.write() as session:
+                    leases.renew(session, self._holder, self._until())
+            except StorageError as error:
+                _log.warning("%s", error)
+
+    def _until(self) -> datetime:
+        return self._clock() + LEASE
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The leases that one job has won. Leaving it releases those that it still has."""
+
+    leases: Leases
+    names: set[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.names)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.names
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.leases.release(self.names)
+
+    def release(self, name: str) -> None:
+        self.names.remove(name)
+        self.leases.release([name])

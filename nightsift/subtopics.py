@@ -1,0 +1,127 @@
+"""A topic's subtopics: their paths, their tree, and changes to it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from crawler import text
+from nightsift.errors import UsageError
+from nightsift.topics import judge_again
+from storage import examples, verdicts
+from storage.tables import Topic
+
+MAX_SUBTOPICS = 1000
+# All of a document's subtopics must fit in one PostgreSQL index entry.
+MAX_PATH_BYTES, MAX_LIST_BYTES = 500, 2000
+
+
+@dataclass(frozen=True)
+class Branch:
+    path: str
+    hits: int
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def depth(self) -> int:
+        return self.path.count("/")
+
+
+def subtopic_paths(typed: Iterable[str]) -> tuple[str, ...]:
+    """Distinct paths, without stray spaces or slashes."""
+    paths = ("/".join(filter(None, map(text.line, path.split("/")))) for path in typed)
+    return tuple(dict.fromkeys(filter(None, paths)))
+
+
+def check_size(paths: Sequence[str]) -> None:
+    sizes = [len(repr(path).encode()) + 2 for path in paths]
+    if max(sizes, default=0) > MAX_PATH_BYTES or sum(sizes) > MAX_LIST_BYTES:
+        raise UsageError(
+            f"A subtopic's path takes {MAX_PATH_BYTES} bytes, and one document's together "
+            f"{MAX_LIST_BYTES}; shorten {max(paths, key=len)[:40]!r}."
+        )
+
+
+def known_subtopics(session: Session, topic: Topic) -> list[str]:
+    return sorted({*topic.subtopics, *examples.subtopics(session, topic.id)}, key=_tree_order)
+
+
+def branches(known: Iterable[str], counts: Iterable[tuple[list[str], int]]) -> list[Branch]:
+    """Parents before their children. A hit counts once for each branch that it is under."""
+    hits = Counter(dict.fromkeys(_with_parents(known), 0))
+    for paths, count in counts:
+        hits.update(dict.fromkeys(_with_parents(paths), count))
+    return [Branch(path, hits[path]) for path in sorted(hits, key=_tree_order)]
+
+
+def is_under(path: str, branch: str) -> bool:
+    return f"{path}/".casefold().startswith(f"{branch}/".casefold())
+
+
+def add_subtopic(session: Session, topic: Topic, typed: str) -> str:
+    known = known_subtopics(session, topic)
+    if len(known) >= MAX_SUBTOPICS:
+        raise UsageError(f"A topic takes {MAX_SUBTOPICS} subtopics; merge some.")
+    path = _spelled(typed, known)
+    topic.subtopics = list(dict.fromkeys([*topic.subtopics, path]))
+    return path
+
+
+def move_subtopic(session: Session, topic: Topic, old: str, typed: str, now: datetime) -> str:
+    """Give a branch another path: that renames it, moves it or, if the path is taken, merges it."""
+    others = [path for path in known_subtopics(session, topic) if not is_under(path, old)]
+    new = _spelled(typed, others)
+    _replace(session, topic, old, new, now)
+    return new
+
+
+def remove_subtopic(session: Session, topic: Topic, old: str, now: datetime) -> None:
+    """What was under it stays, under its parent."""
+    _replace(session, topic, old, None, now)
+
+
+def _replace(session: Session, topic: Topic, old: str, new: str | None, now: datetime) -> None:
+    def changed(path: str) -> str:
+        if not is_under(path, old):
+            return path
+        below = path.split("/")[old.count("/") + 1 :]
+        return "/".join([new, *below]) if new else old.rpartition("/")[0]
+
+    def rewritten(paths: Sequence[str]) -> list[str]:
+        return list(subtopic_paths(map(changed, paths)))
+
+    topic.subtopics = rewritten(topic.subtopics)
+    for example in examples.of_topic(session, topic.id):
+        example.subtopics = rewritten(example.subtopics)
+        if example.before:
+            example.before = example.before | {"subtopics": rewritten(example.before["subtopics"])}
+    for paths in verdicts.subtopic_lists(session, topic.id):
+        if (replacement := rewritten(paths)) != paths:
+            check_size(replacement)
+            verdicts.replace_subtopics(session, topic.id, paths, replacement)
+    judge_again(topic, now)
+
+
+def _spelled(typed: str, known: Iterable[str]) -> str:
+    """Paths that differ only in case are one, spelled as it first was."""
+    paths = subtopic_paths([typed])
+    if not paths:
+        raise UsageError("A subtopic needs a name, such as storage or storage/flow.")
+    check_size(paths)
+    return {path.casefold(): path for path in _with_parents(known)}.get(
+        paths[0].casefold(), paths[0]
+    )
+
+
+def _with_parents(paths: Iterable[str]) -> set[str]:
+    parts = [path.split("/") for path in paths]
+    return {"/".join(names[: depth + 1]) for names in parts for depth in range(len(names))}
+
+
+def _tree_order(path: str) -> list[str]:
+    return path.casefold().split("/")

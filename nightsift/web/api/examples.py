@@ -1,0 +1,118 @@
+"""Examples."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+from pydantic import BaseModel, Field
+
+from crawler import text, urls
+from crawler.documents import Document
+from crawler.inputs.records import Record
+from nightsift.errors import UsageError
+from nightsift.examples import Change, add_examples, forget
+from nightsift.inputs import Read, as_examples
+from nightsift.web.api.schemas import Page, Paging
+from nightsift.web.sent import read_sent
+from nightsift.web.site import Here, Id, Me, not_found, own_topic
+from storage import examples
+from storage.tables import Example
+
+router = APIRouter(prefix="/topics/{topic_id}/examples", tags=["examples"])
+
+
+class NewExample(BaseModel, extra="forbid"):
+    """A title or a text, or else a `url` to fetch."""
+
+    url: str = ""
+    title: str = ""
+    text: str = ""
+    relevant: bool = True
+    subtopics: list[str] = []
+
+
+class ExampleView(BaseModel):
+    id: int
+    title: str
+    url: str | None
+    origin: str
+    relevant: bool
+    subtopics: list[str]
+
+
+class Outcome(BaseModel):
+    added: int
+    updated: int
+    already_there: int
+    skipped: list[str] = Field(description="Each with its place and its reason.")
+
+
+@router.get("")
+def list_examples(site: Here, me: Me, topic_id: Id, paging: Paging) -> Page[ExampleView]:
+    """Newest first, rated documents among them."""
+    with site.read() as session:
+        topic = own_topic(session, me, topic_id)
+        found = examples.page(session, topic.id, paging.offset, paging.to_read)
+    return paging.page(list(map(_view, found)))
+
+
+@router.post("")
+def add_example(site: Here, me: Me, topic_id: Id, given: NewExample) -> Outcome:
+    _check_owner(site, me, topic_id)
+    url = urls.absolute(text.line(given.url))
+    document = Document(text.title(given.title), text.body(given.text), url and urls.clean(url))
+    if document.title or document.text:
+        read: Read = ([Record(document, document.url or "API", "")], [])
+    else:
+        read = read_sent(site, [given.url], [])
+    return _add(site, me, topic_id, read, given.relevant, given.subtopics)
+
+
+@router.post("/files")
+def upload_examples(
+    site: Here,
+    me: Me,
+    topic_id: Id,
+    files: list[UploadFile],
+    relevant: Annotated[bool, Form()] = True,
+    subtopics: Annotated[list[str] | None, Form()] = None,
+) -> Outcome:
+    """Files of any format that the command line reads."""
+    _check_owner(site, me, topic_id)
+    return _add(site, me, topic_id, read_sent(site, [], files), relevant, subtopics or [])
+
+
+@router.delete("/{example_id}", status_code=204)
+def delete_example(site: Here, me: Me, topic_id: Id, example_id: Id) -> None:
+    with site.write() as session:
+        topic, example = own_topic(session, me, topic_id), session.get(Example, example_id)
+        if example is None or example.topic_id != topic.id:
+            raise not_found()
+        forget(session, topic, [example], site.now)
+
+
+def _check_owner(site: Here, me: Me, topic_id: int) -> None:
+    """Before anything is fetched or read."""
+    with site.read() as session:
+        own_topic(session, me, topic_id)
+
+
+def _add(
+    site: Here, me: Me, topic_id: int, read: Read, relevant: bool, subtopics: list[str]
+) -> Outcome:
+    records, skipped = as_examples(read, irrelevant=not relevant, subtopics=subtopics)
+    if skipped and not records:
+        raise UsageError(str(skipped[0]))
+    with site.write() as session:
+        changes = add_examples(session, own_topic(session, me, topic_id), records, site.now)
+    return Outcome(
+        added=changes[Change.ADDED],
+        updated=changes[Change.UPDATED],
+        already_there=changes[Change.KEPT],
+        skipped=list(map(str, skipped)),
+    )
+
+
+def _view(example: Example) -> ExampleView:
+    document = example.verdict.document
+    said = {name: getattr(example, name) for name in ("id", "origin", "relevant", "subtopics")}
+    return ExampleView(title=document.title, url=document.url, **said)

@@ -1,0 +1,39 @@
+"""Queries on leases."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from storage.database import chunks, upsert
+from storage.tables import Lease
+
+
+def take(session: Session, name: str, holder: str, until: datetime) -> bool:
+    statement = upsert(session, Lease).values(name=name, holder=holder, until=until)
+    return session.scalar(statement.on_conflict_do_nothing().returning(Lease.name)) is not None
+
+
+def taken(session: Session) -> set[str]:
+    return set(session.scalars(select(Lease.name)))
+
+
+def renew(session: Session, holder: str, until: datetime) -> set[str]:
+    """Returns the names that the holder still has."""
+    statement = update(Lease).filter_by(holder=holder).values(until=until)
+    return set(session.scalars(statement.returning(Lease.name)))
+
+
+def release(session: Session, holder: str, names: Collection[str]) -> None:
+    for chunk in chunks(list(names)):
+        session.execute(delete(Lease).filter_by(holder=holder).where(Lease.name.in_(chunk)))
+
+
+def expired(session: Session, now: datetime) -> set[str]:
+    """The holders that have not renewed in time."""
+    return set(session.scalars(select(Lease.holder).where(Lease.until < now)))
+
+
+def break_all(session: Session, holders: Collection[str]) -> None:
+    session.execute(delete(Lease).where(Lease.holder.in_(holders)))

@@ -1,0 +1,49 @@
+"""Queries on what readers have read, starred and been told."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from storage.database import chunks, upsert
+from storage.tables import Reading, Subscription, Verdict
+
+
+def of_verdicts(session: Session, user_id: int, ids: Sequence[int]) -> dict[int, Reading]:
+    query = select(Reading).filter_by(user_id=user_id)
+    return {
+        reading.verdict_id: reading
+        for chunk in chunks(ids)
+        for reading in session.scalars(query.where(Reading.verdict_id.in_(chunk)))
+    }
+
+
+def mark(session: Session, user_id: int, ids: Sequence[int], **flags: bool) -> None:
+    if ids:
+        statement = upsert(session, Reading).on_conflict_do_update(
+            index_elements=[Reading.verdict_id, Reading.user_id], set_=flags
+        )
+        rows = [{"user_id": user_id, "verdict_id": key, **flags} for key in ids]
+        session.connection().execute(statement, rows)
+
+
+def starred(session: Session, ids: Sequence[int]) -> set[int]:
+    """Those of these verdicts that anyone has starred."""
+    query = select(Reading.verdict_id).where(Reading.starred, Reading.verdict_id.in_(ids))
+    return set(session.scalars(query))
+
+
+def untold_ids(session: Session, subscription: Subscription) -> Sequence[int]:
+    """The hits that no digest of this subscriber's has had, best first."""
+    told = (Reading.user_id == subscription.user_id) & Reading.told
+    query = select(Verdict.id).filter_by(topic_id=subscription.topic_id, relevant=True)
+    query = query.where(Verdict.run_id > subscription.after_run_id)
+    query = query.where(~exists().where(Reading.verdict_id == Verdict.id, told))
+    return session.scalars(query.order_by(Verdict.score.desc(), Verdict.id)).all()
+
+
+def hand_over(session: Session, from_id: int, to_id: int) -> None:
+    """Give one verdict whatever readers have set on another."""
+    for old in session.scalars(select(Reading).filter_by(verdict_id=from_id)).all():
+        if flags := {name: True for name in ("read", "starred", "told") if getattr(old, name)}:
+            mark(session, old.user_id, [to_id], **flags)
