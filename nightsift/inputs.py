@@ -7,7 +7,7 @@ from dataclasses import replace
 from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.guard import Network
 from crawler.inputs.read import Input, read_inputs
-from crawler.inputs.records import Record, Skipped
+from crawler.inputs.records import Record, Skipped, is_blank
 from nightsift.subtopics import subtopic_paths
 
 Read = tuple[list[Record], list[Skipped]]
@@ -26,19 +26,33 @@ def read_documents(names: Sequence[Input], networks: Sequence[Network], host_del
 
 
 def as_examples(read: Read, *, irrelevant: bool = False, subtopics: Sequence[str] = ()) -> Read:
-    """The records fit to learn from. Subtopics given here replace the records' own."""
+    """The records fit for a topic, feeds and undecided ones too. Subtopics replace their own."""
     records, skipped = read
     problem = (
         "a challenge, consent, paywall or error page stands in for it;"
         " save the whole page from a browser and give the file"
     )
     walls = [Skipped(record.origin, problem) for record in records if record.document.wall]
+    given = subtopic_paths(subtopics)
     examples = []
     for record in records:
         if not record.document.wall:
-            relevant = record.relevant and not irrelevant
-            paths = (
-                (subtopic_paths(subtopics) or subtopic_paths(record.subtopics)) if relevant else ()
-            )
+            relevant = False if irrelevant else record.relevant
+            paths = (given or subtopic_paths(record.subtopics)) if relevant else ()
             examples.append(replace(record, relevant=relevant, subtopics=paths))
     return examples, skipped + walls
+
+
+def to_judge(read: Read) -> Read:
+    """Without fetching, a feed or a bare link has no words to judge or to learn from."""
+    records, skipped = read
+    problem = "it is only an address; to fetch the page, give its URL alone"
+    documents = [record for record in records if not record.is_feed]
+    bare = [Skipped(str(one.id), problem) for one in documents if is_blank(one.document)]
+    return [record for record in documents if not is_blank(record.document)], skipped + bare
+
+
+def to_learn_from(read: Read) -> Read:
+    """The examples of a model that has no topic, to which undecided records mean nothing."""
+    records, skipped = as_examples(read)
+    return to_judge(([record for record in records if record.relevant is not None], skipped))

@@ -14,7 +14,10 @@ class Record:
     """The file or URL that it came from."""
     id: str | int
     subtopics: tuple[str, ...] = ()
-    relevant: bool = True
+    relevant: bool | None = True
+    """None if it is undecided, in a file where others are decided."""
+    is_feed: bool = False
+    """It is no example but a feed to follow, at the document's address."""
 
 
 @dataclass(frozen=True)

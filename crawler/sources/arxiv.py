@@ -35,6 +35,13 @@ class Arxiv:
             start += len(entries)
             yield [_candidate(entry, matched) for entry in entries]
 
+    async def look_up(self, fetcher: Fetcher, number: str) -> list[Candidate]:
+        reply = await fetcher.api(self.url, {"id_list": number}, self.delay)
+        replies.require_results(reply)
+        entries = replies.as_xml(reply.body, "feed").findall("{*}entry")
+        # An unknown id may be answered with an entry that is no paper.
+        return [_candidate(one, True) for one in entries if identifiers.arxiv(_field(one, "id"))]
+
     async def _page(self, fetcher: Fetcher, terms: str, start: int) -> tuple[list[Element], int]:
         params: dict[str, str | int] = {
             "search_query": terms,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from crawler import identifiers
 from crawler.documents import Candidate
@@ -47,6 +48,13 @@ class Crossref:
             yield fitting
             if len(items) < _PAGE_SIZE or not fitting:
                 return
+
+    async def look_up(self, fetcher: Fetcher, doi: str) -> list[Candidate]:
+        reply = await fetcher.api(f"{self.url}/{quote(doi, safe='')}", {}, self.delay)
+        if reply.status == 404:
+            return []
+        replies.require_results(reply)
+        return replies.present([read_work(dig(replies.as_json(reply), "message"))])
 
 
 def read_work(item: object) -> Candidate | None:

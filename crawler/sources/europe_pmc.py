@@ -43,6 +43,10 @@ class EuropePmc:
                     break
                 cursor = dig(body, "nextCursorMark")
 
+    async def look_up(self, fetcher: Fetcher, doi: str) -> list[Candidate]:
+        body = await self._page(fetcher, f"DOI:{syntax.quoted(doi)}", "*")
+        return replies.present(map(_candidate, replies.listed(body, "resultList", "result")))
+
     async def _page(self, fetcher: Fetcher, terms: str, cursor: str) -> object:
         params: dict[str, str | int] = {
             "query": terms,

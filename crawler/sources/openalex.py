@@ -1,6 +1,7 @@
 """OpenAlex's search API: works of all scholarship."""
 
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from crawler import identifiers
 from crawler.documents import Candidate
@@ -51,6 +52,15 @@ class OpenAlex:
             # A short page is the last, though it has a cursor. To follow that would cost quota.
             full = len(works) >= (dig(body, "meta", "per_page") or _PAGE_SIZE)
             params["cursor"] = dig(body, "meta", "next_cursor") if full else ""
+
+    async def look_up(self, fetcher: Fetcher, doi: str) -> list[Candidate]:
+        """It costs none of the daily budget, so it needs no key."""
+        address = f"{self.url}/doi:{quote(doi, safe='')}"
+        reply = await fetcher.api(address, {"select": _FIELDS}, self.delay)
+        if reply.status == 404:
+            return []
+        replies.require_results(reply)
+        return replies.present([_candidate(replies.as_json(reply), True)])
 
     async def _page(self, fetcher: Fetcher, params: dict[str, str | int]) -> object:
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}

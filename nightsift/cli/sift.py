@@ -35,7 +35,7 @@ def sift(
     from nightsift import sifting
     from nightsift.definitions import parsed
     from nightsift.encoder import load_encoder
-    from nightsift.inputs import as_examples, read_documents
+    from nightsift.inputs import read_documents, to_judge, to_learn_from
 
     def encoder(progress: Progress) -> "Embedder | None":
         try:
@@ -48,10 +48,10 @@ def sift(
     asked = parsed(query) if query else None
     with progress_bar() as progress:
         network = (configured.allow_networks, configured.host_delay)
-        given, unusable = as_examples(read_documents(examples or [], *network))
+        given, unusable = to_learn_from(read_documents(examples or [], *network))
         if unusable and not given:
             raise UsageError(f"No example could be read. {unusable[0]}")
-        records, skipped = read_documents(inputs, *network)
+        records, skipped = to_judge(read_documents(inputs, *network))
         verdicts = sifting.sift(records, given, asked, lambda: encoder(progress), strictness)
     judged = list(zip(records, verdicts, strict=True))
     if as_json:
