@@ -47,15 +47,22 @@ def quality(kept: Iterable[Labelled], among: Iterable[Labelled]) -> Quality:
     return Quality(sum(right) / (len(right) or 1), sum(right) / (wanted or 1))
 
 
+def load_corpus(data: Path, name: str) -> list[Labelled]:
+    return _load(data / "corpora" / f"{name}.jsonl.gz")
+
+
 def task_names(data: Path) -> list[str]:
     return list(json.loads((data / "alerts" / "index.json").read_bytes()))
 
 
 def load_task(data: Path, name: str) -> Task:
     entry = json.loads((data / "alerts" / "index.json").read_bytes())[name]
-    with gzip.open(data / "alerts" / f"{name}.jsonl.gz") as lines:
-        documents = [
+    return Task(name, entry["query"], _load(data / "alerts" / f"{name}.jsonl.gz"), entry["draws"])
+
+
+def _load(path: Path) -> list[Labelled]:
+    with gzip.open(path) as lines:
+        return [
             Labelled(row["id"], row["title"], row["text"], tuple(row["labels"]))
             for row in map(json.loads, lines)
         ]
-    return Task(name, entry["query"], documents, entry["draws"])

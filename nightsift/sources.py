@@ -28,6 +28,7 @@ class Group(StrEnum):
 class Offer:
     """A source that is ready to be searched."""
 
+    label: str
     source: Source
     group: Group | None = None
     """One with no group is searched only by topics that name it."""
@@ -59,17 +60,20 @@ def available_sources(settings: Settings) -> Offers:
         for key in (settings.openalex_key, settings.tavily_key, settings.brave_key)
     )
     offers = {
-        "arxiv": Offer(Arxiv(), Group.PAPERS),
-        "europepmc": Offer(EuropePmc(), Group.PAPERS),
-        "openalex": Offer(OpenAlex(openalex), Group.PAPERS, daily_pages=1000 if openalex else 100),
-        "pubmed": Offer(Pubmed(settings.contact)),
-        "crossref": Offer(Crossref(settings.contact)),
-        "searxng": settings.searxng_url and Offer(Searxng(settings.searxng_url), Group.WEB),
-        "brave": brave and Offer(Brave(brave), Group.WEB),
-        "tavily": Offer(Tavily(tavily), Group.WEB, best_effort=not tavily),
-        "hackernews": Offer(HackerNews(), Group.WEB),
-        "gdelt": Offer(Gdelt(), Group.WEB, best_effort=True),
-        "bingnews": Offer(BingNews()),
+        "arxiv": Offer("arXiv", Arxiv(), Group.PAPERS),
+        "europepmc": Offer("Europe PMC", EuropePmc(), Group.PAPERS),
+        "openalex": Offer(
+            "OpenAlex", OpenAlex(openalex), Group.PAPERS, daily_pages=1000 if openalex else 100
+        ),
+        "pubmed": Offer("PubMed", Pubmed(settings.contact)),
+        "crossref": Offer("Crossref", Crossref(settings.contact)),
+        "searxng": settings.searxng_url
+        and Offer("SearXNG", Searxng(settings.searxng_url), Group.WEB),
+        "brave": brave and Offer("Brave", Brave(brave), Group.WEB),
+        "tavily": Offer("Tavily", Tavily(tavily), Group.WEB, best_effort=not tavily),
+        "hackernews": Offer("Hacker News", HackerNews(), Group.WEB),
+        "gdelt": Offer("GDELT", Gdelt(), Group.WEB, best_effort=True),
+        "bingnews": Offer("Bing News", BingNews()),
     }
     return {name: offer for name, offer in offers.items() if isinstance(offer, Offer)}
 

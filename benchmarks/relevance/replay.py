@@ -71,7 +71,7 @@ def replay(task: Task, draw: int, reader: str, encoder: Embedder) -> Iterator[Fi
             flow = Flow(
                 database,
                 Fetcher([], 0),
-                {"replay": Offer(source)},
+                {"replay": Offer("Replay", source)},
                 len(stream),
                 lambda: encoder,
                 _at(now),

@@ -61,5 +61,7 @@ def lines(typed: str) -> list[str]:
 def choices(site: Site) -> dict[str, object]:
     """What the form's template offers."""
     offers = available_sources(site.installation.settings)
-    groups = {group: [n for n, offer in offers.items() if offer.group is group] for group in Group}
+    groups = {
+        group: [offer for offer in offers.values() if offer.group is group] for group in Group
+    }
     return {"offers": offers, "groups": groups, "schedules": _SCHEDULES, "languages": LANGUAGES}

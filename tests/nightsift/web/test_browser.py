@@ -49,7 +49,7 @@ def test_from_first_start_to_a_rating_from_the_mail(page, first_link, web, sink,
     for group in ("Papers", "Web and news"):
         page.get_by_label(group).uncheck()
     page.get_by_text("Single sources").click()
-    page.get_by_label("searxng", exact=True).check()
+    page.get_by_label("SearXNG", exact=True).check()
     page.get_by_role("button", name="Create and search").click()
     expect(page.get_by_role("alert")).to_contain_text("parenthesis")
     page.get_by_label("Search for").fill("jaguar")

@@ -62,7 +62,7 @@ def test_a_rating_is_undone_whole_and_counts_toward_agreement(ada, cats, hits):
     ada.submit(hit, do="no")
     ada.submit(other, do="yes")
     assert len(ada.titles(cats)) == 5
-    assert "1 of your last 2 ratings" in ada.page(f"{cats}/settings").text()
+    assert "1 of 2 recent ratings" in ada.page(f"{cats}/settings").text()
     for card in (hit, other):
         ada.submit(card, do="undo")
     assert hits() == before
