@@ -50,5 +50,7 @@ class Document:
     """As `crawler.identifiers` spells them, on the document's own word."""
     year: int | None = None
     """Of a reference, which often has no whole date."""
+    feed: str | None = None
+    """The feed that the page names for its site."""
     links: tuple[str, ...] = ()
     """The addresses that its main text links to."""

@@ -33,6 +33,7 @@ def to_row(
         language=document.language,
         identifiers=list(document.identifiers),
         links=list(document.links),
+        feed=document.feed,
         unread=unread,
         stored_at=now,
     )

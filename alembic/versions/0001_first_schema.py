@@ -29,6 +29,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source", name="pk_quotas"),
     )
     op.create_table(
+        "turns",
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("free_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("site", name="pk_turns"),
+    )
+    op.create_table(
         "users",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
@@ -83,6 +89,7 @@ def upgrade() -> None:
         sa.Column("tried_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("sent_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("refused", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.id"], name="fk_outbox_user_id", ondelete="CASCADE"
         ),
@@ -106,6 +113,14 @@ def upgrade() -> None:
         sa.Column("strictness", sa.Text(), nullable=False),
         sa.Column("rules", sa.JSON(), nullable=False),
         sa.Column("subtopics", sa.JSON(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("features", sa.JSON(), nullable=False),
+        sa.Column("watch_all", sa.Boolean(), nullable=False),
+        sa.Column("retries", sa.Integer(), nullable=False),
+        sa.Column("queued_for", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("alarmed", sa.JSON(), nullable=False),
+        sa.Column("expired_through", sa.Integer(), nullable=False),
+        sa.Column("suggested_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("requested_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("changed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("polled_at", sa.DateTime(timezone=True), nullable=True),
@@ -136,6 +151,7 @@ def upgrade() -> None:
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("identifiers", sa.JSON(), nullable=False),
         sa.Column("links", sa.JSON(), nullable=False),
+        sa.Column("feed", sa.Text(), nullable=True),
         sa.Column("unread", sa.Text(), nullable=True),
         sa.Column("validators", sa.JSON(), nullable=False),
         sa.Column("stored_at", sa.DateTime(timezone=True), nullable=False),
@@ -204,6 +220,35 @@ def upgrade() -> None:
     op.create_index("ix_subscriptions_email", "subscriptions", ["email"])
     op.create_index("ix_subscriptions_user_id", "subscriptions", ["user_id"])
     op.create_table(
+        "suggestions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "QUERY",
+                "EXCLUSION",
+                "FEED",
+                "SUBTOPIC",
+                name="advice",
+                native_enum=False,
+                length=16,
+            ),
+            nullable=False,
+        ),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("members", sa.JSON(), nullable=False),
+        sa.Column("dismissed", sa.Boolean(), nullable=False),
+        sa.Column("told", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["topic_id"], ["topics.id"], name="fk_suggestions_topic_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_suggestions"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_suggestions_topic_id", "suggestions", ["topic_id"])
+    op.create_table(
         "watermarks",
         sa.Column("topic_id", sa.Integer(), nullable=False),
         sa.Column("search", sa.Text(), nullable=False),
@@ -239,6 +284,7 @@ def upgrade() -> None:
         sa.Column("relevant", sa.Boolean(), nullable=False),
         sa.Column("score", sa.Double(), nullable=False),
         sa.Column("subtopics", sa.Text(), nullable=False),
+        sa.Column("subtopic_scores", sa.JSON(), nullable=False),
         sa.Column("reasons", sa.JSON(), nullable=False),
         sa.Column("keywords", sa.JSON(), nullable=False),
         sa.Column("doubt", sa.Text(), nullable=True),
@@ -258,6 +304,8 @@ def upgrade() -> None:
             ),
             nullable=False,
         ),
+        sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("expired", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name="fk_verdicts_document_id"),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_verdicts_run_id"),
         sa.ForeignKeyConstraint(
@@ -333,6 +381,7 @@ def upgrade() -> None:
         sa.Column("relevant", sa.Boolean(), nullable=False),
         sa.Column("subtopics", sa.JSON(), nullable=False),
         sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("incomplete", sa.Boolean(), nullable=False),
         sa.Column("before", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_examples_topic_id", ondelete="CASCADE"
@@ -367,6 +416,7 @@ def upgrade() -> None:
         sa.Column("read", sa.Boolean(), nullable=False),
         sa.Column("starred", sa.Boolean(), nullable=False),
         sa.Column("told", sa.Boolean(), nullable=False),
+        sa.Column("news", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["users.id"], name="fk_readings_user_id", ondelete="CASCADE"
         ),
@@ -376,4 +426,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("verdict_id", "user_id", name="pk_readings"),
         sqlite_with_rowid=False,
     )
+    op.create_index(
+        "ix_readings_news",
+        "readings",
+        ["user_id"],
+        sqlite_where=sa.text("news IS NOT NULL"),
+        postgresql_where=sa.text("news IS NOT NULL"),
+    )
     op.create_index("ix_readings_user_id_starred", "readings", ["user_id", "starred"])
+    op.create_table(
+        "watches",
+        sa.Column("verdict_id", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("days", sa.Integer(), nullable=False),
+        sa.Column("validators", sa.JSON(), nullable=False),
+        sa.Column("added", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["verdict_id"], ["verdicts.id"], name="fk_watches_verdict_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("verdict_id", name="pk_watches"),
+    )
+    op.create_table(
+        "finds",
+        sa.Column("candidate_id", sa.Integer(), nullable=False),
+        sa.Column("search_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["candidate_id"], ["candidates.id"], name="fk_finds_candidate_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("candidate_id", "search_id", name="pk_finds"),
+        sqlite_with_rowid=False,
+    )

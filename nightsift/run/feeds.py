@@ -61,9 +61,9 @@ class Poller:
         if items is not None:
             for topic in following:
                 poll = Poll(topic_id=topic.id, feed=key, validators=reply.validators)
-                self._store(topic, name, items, poll)
+                self._store(topic, url, items, poll)
 
-    def _store(self, topic: Topic, name: str, items: list[Candidate], poll: Poll) -> None:
+    def _store(self, topic: Topic, url: str, items: list[Candidate], poll: Poll) -> None:
         """Every item is kept: its page may have the words that its teaser lacks."""
         harvest, query = new_harvest(self.database, topic.id, self.max_results), any_query(topic)
         harvest.take(matched(items, query) if query else [replace(i, matched=True) for i in items])
@@ -71,7 +71,7 @@ class Poller:
         poll.keys, poll.validators = sorted(harvest.keys), {} if harvest.cut else poll.validators
         with self.database.write() as session:
             if topics.hold(session, topic.id):
-                take_in(session, topic.id, tally.run_id if tally else None, None, harvest)
+                take_in(session, topic.id, tally.run_id if tally else None, url, None, harvest)
                 session.merge(poll)
         if tally:
-            report(tally, name, harvest)
+            report(tally, feed_name(url), harvest)

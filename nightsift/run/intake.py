@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from crawler import documents
 from crawler.sources.harvest import Harvest
 from nightsift.run.tally import Tally
-from storage import candidates, verdicts
+from storage import candidates, finds, verdicts
 from storage.database import Database
 from storage.tables import Candidate
 
@@ -22,7 +22,12 @@ def new_harvest(database: Database, topic_id: int, limit: int) -> Harvest:
 
 
 def take_in(
-    session: Session, topic_id: int, run_id: int | None, query: str | None, harvest: Harvest
+    session: Session,
+    topic_id: int,
+    run_id: int | None,
+    source: str,
+    query: str | None,
+    harvest: Harvest,
 ) -> None:
     """Sources answer in any order, so what is stored must not depend on which came first."""
     found = [*harvest.unseen.values(), *harvest.again]
@@ -37,6 +42,7 @@ def take_in(
                 Candidate(topic_id=topic_id, run_id=run_id, query=query, rank=rank, **fields)
             )
     verdicts.set_matched(session, topic_id, [one.key for one in harvest.again if one.matched])
+    finds.add(session, topic_id, harvest.keys, finds.search_id(source, query))
 
 
 def report(tally: Tally, source: str, harvest: Harvest) -> None:

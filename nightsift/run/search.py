@@ -58,7 +58,7 @@ class Searcher:
                 problem = f"{_OUT_OF_QUOTA}; a key (NIGHTSIFT_{name.upper()}_KEY) brings more"
                 paging, asked = Paging(0, error=QuotaError(problem)), False
             for asker, harvest in zip(shared.askers, harvests, strict=True):
-                self._store(asker, harvest, paging, now if asked else None)
+                self._store(name, asker, harvest, paging, now if asked else None)
                 self._report(name, asker, harvest, paging)
                 done(asker.topic)
 
@@ -91,13 +91,15 @@ class Searcher:
             spent = watermarks.spent(session, name, now.astimezone(UTC).date())
         return min(MAX_PAGES, allowance(quota - spent, shared, others))
 
-    def _store(self, asker: Asker, harvest: Harvest, paging: Paging, at: datetime | None) -> None:
+    def _store(
+        self, name: str, asker: Asker, harvest: Harvest, paging: Paging, at: datetime | None
+    ) -> None:
         """Even a search that was not made gets its watermark, so that its window stays open."""
         topic_id = asker.topic.id
         with self.database.write() as session:
             if not topics.hold(session, topic_id):
                 return
-            take_in(session, topic_id, self.tallies[topic_id].run_id, asker.typed, harvest)
+            take_in(session, topic_id, self.tallies[topic_id].run_id, name, asker.typed, harvest)
             watermark = session.merge(asker.watermark)
             watermark.asked_at = at or watermark.asked_at
             if at and paging.ended and not harvest.cut:

@@ -2,12 +2,31 @@
 
 from storage.tables.base import Base
 from storage.tables.documents import Document, Embedding
-from storage.tables.installation import Fact, Lease, Quota
-from storage.tables.topics import Health, Poll, Run, Subscription, Topic, Watermark
+from storage.tables.installation import Fact, Lease, Quota, Turn
+from storage.tables.topics import (
+    Advice,
+    Health,
+    Poll,
+    Run,
+    Subscription,
+    Suggestion,
+    Topic,
+    Watermark,
+)
 from storage.tables.users import Cadence, Credential, Mail, Proof, User
-from storage.tables.verdicts import Candidate, Delivery, Example, Mark, Reading, Verdict
+from storage.tables.verdicts import (
+    Candidate,
+    Delivery,
+    Example,
+    Find,
+    Mark,
+    Reading,
+    Verdict,
+    Watch,
+)
 
 __all__ = [
+    "Advice",
     "Base",
     "Cadence",
     "Candidate",
@@ -17,6 +36,7 @@ __all__ = [
     "Embedding",
     "Example",
     "Fact",
+    "Find",
     "Health",
     "Lease",
     "Mail",
@@ -27,8 +47,11 @@ __all__ = [
     "Reading",
     "Run",
     "Subscription",
+    "Suggestion",
     "Topic",
+    "Turn",
     "User",
     "Verdict",
+    "Watch",
     "Watermark",
 ]

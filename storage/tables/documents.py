@@ -30,6 +30,8 @@ class Document(Base):
     language: Mapped[str | None]
     identifiers: Mapped[list[str]] = mapped_column(default=list)
     links: Mapped[list[str]] = mapped_column(default=list, deferred=True)
+    feed: Mapped[str | None]
+    """The feed that the page names for its site."""
     unread: Mapped[str | None]
     """Why the page could not be read, where the text is only a source's snippet."""
     validators: Mapped[dict[str, str]] = mapped_column(default=dict)

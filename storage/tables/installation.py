@@ -26,6 +26,15 @@ class Lease(Base):
     until: Mapped[datetime]
 
 
+class Turn(Base):
+    """When a site may next be asked, by any process."""
+
+    __tablename__ = "turns"
+
+    site: Mapped[str] = mapped_column(primary_key=True)
+    free_at: Mapped[datetime]
+
+
 class Quota(Base):
     """The pages that a source with a daily quota has served on the last day it was asked."""
 

@@ -40,6 +40,19 @@ class Topic(Base):
     rules: Mapped[dict[str, list[str]]] = mapped_column(default=dict)
     subtopics: Mapped[list[str]] = mapped_column(default=list)
     """Those that the user has added by name. Examples bring more."""
+    method: Mapped[str] = mapped_column(default="auto")
+    features: Mapped[list[str]] = mapped_column(default=list)
+    watch_all: Mapped[bool] = mapped_column(default=False)
+    """All of its hits are revisited for updates, not only the starred."""
+    retries: Mapped[int] = mapped_column(default=0)
+    """How often in a row its run has been put off because no source could be reached."""
+    queued_for: Mapped[datetime | None]
+    """The due time for which the workers have a job."""
+    alarmed: Mapped[list[str]] = mapped_column(default=list)
+    """The sources that its user was told keep failing."""
+    expired_through: Mapped[int] = mapped_column(default=0)
+    """The last verdict that was old enough to lose its text, if a reject."""
+    suggested_at: Mapped[datetime | None]
     requested_at: Mapped[datetime | None]
     """When the user asked for a run that has not ended yet."""
     changed_at: Mapped[datetime | None]
@@ -66,6 +79,31 @@ class Subscription(Base):
     """Only later runs' hits are mailed."""
 
     topic: Mapped[Topic] = relationship(lazy="joined", innerjoin=True)
+
+
+class Advice(StrEnum):
+    QUERY = "query"
+    EXCLUSION = "exclusion"
+    FEED = "feed"
+    SUBTOPIC = "subtopic"
+
+
+class Suggestion(Base):
+    """A change to a topic that one step accepts."""
+
+    __tablename__ = "suggestions"
+    __table_args__ = (UNIQUE_IDS,)
+
+    id: Mapped[Id]
+    topic_id: Mapped[int] = mapped_column(part_of("topics"), index=True)
+    kind: Mapped[Advice]
+    value: Mapped[str]
+    reason: Mapped[str]
+    members: Mapped[list[int]] = mapped_column(default=list)
+    """Of a subtopic, the verdicts that would start it."""
+    dismissed: Mapped[bool] = mapped_column(default=False)
+    told: Mapped[bool] = mapped_column(default=False)
+    """A digest has had it."""
 
 
 class Watermark(Base):

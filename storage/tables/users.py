@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from secrets import randbelow
 
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -36,8 +37,8 @@ class User(Base):
     """Monday is 1."""
     digest_size: Mapped[int] = mapped_column(default=20)
     digest_due_at: Mapped[datetime | None] = mapped_column(index=True)
-    feed_version: Mapped[int] = mapped_column(default=0)
-    """Part of each private feed's address, so that raising it revokes them all."""
+    feed_version: Mapped[int] = mapped_column(default=lambda: randbelow(10**9))
+    """Part of each private feed's address, so that changing it revokes them all."""
 
 
 class Credential(Base):
@@ -76,5 +77,7 @@ class Mail(Base):
     tried_at: Mapped[datetime | None]
     sent_at: Mapped[datetime | None] = mapped_column(index=True)
     error: Mapped[str | None]
+    refused: Mapped[bool] = mapped_column(default=False)
+    """The server has refused it for good, so it is not tried again."""
 
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)

@@ -10,12 +10,14 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     UniqueConstraint,
+    text,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from storage.tables.base import UNIQUE_IDS, Base, Id, PathList, part_of
 from storage.tables.documents import Document
 
+_NEWS = text("news IS NOT NULL")
 _FILTERS = ("id", "document_id", "published", "subtopics")
 
 
@@ -67,6 +69,7 @@ class Verdict(Base):
     relevant: Mapped[bool] = mapped_column(default=False)
     score: Mapped[float] = mapped_column(default=0.0)
     subtopics: Mapped[list[str]] = mapped_column(PathList, default=list)
+    subtopic_scores: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)
     reasons: Mapped[list[str]] = mapped_column(default=list)
     keywords: Mapped[list[str]] = mapped_column(default=list)
     doubt: Mapped[str | None]
@@ -74,6 +77,10 @@ class Verdict(Base):
     rewrite_of: Mapped[int | None]
     """A better hit that tells the same story. It matters only while both are pending."""
     delivery: Mapped[Delivery]
+    told_at: Mapped[datetime | None]
+    """When its owner's digest had it."""
+    expired: Mapped[bool] = mapped_column(default=False)
+    """An old reject, kept only so that it never returns as new."""
 
     document: Mapped[Document] = relationship(lazy="joined", innerjoin=True)
 
@@ -124,6 +131,17 @@ class Candidate(Base):
     document: Mapped[Document | None] = relationship(lazy="joined")
 
 
+class Find(Base):
+    """A search or a feed that has returned a candidate."""
+
+    __tablename__ = "finds"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    candidate_id: Mapped[int] = mapped_column(part_of("candidates"), primary_key=True)
+    search_id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    """`storage.finds.search_id` of the source and the query, which are too long to repeat."""
+
+
 class Example(Base):
     """The user's word on a verdict, whether they brought its document or rated it."""
 
@@ -137,6 +155,8 @@ class Example(Base):
     relevant: Mapped[bool]
     subtopics: Mapped[list[str]]
     rated: Mapped[bool]
+    incomplete: Mapped[bool] = mapped_column(default=False)
+    """Its text is still to be fetched."""
     before: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """The verdict's fields as they stood when it was rated."""
 
@@ -147,7 +167,11 @@ class Reading(Base):
     """What one reader has done with a verdict."""
 
     __tablename__ = "readings"
-    __table_args__ = (Index(None, "user_id", "starred"), {"sqlite_with_rowid": False})
+    __table_args__ = (
+        Index(None, "user_id", "starred"),
+        Index("ix_readings_news", "user_id", sqlite_where=_NEWS, postgresql_where=_NEWS),
+        {"sqlite_with_rowid": False},
+    )
 
     verdict_id: Mapped[int] = mapped_column(part_of("verdicts"), primary_key=True)
     user_id: Mapped[int] = mapped_column(part_of("users"), primary_key=True)
@@ -155,3 +179,19 @@ class Reading(Base):
     starred: Mapped[bool] = mapped_column(default=False)
     told: Mapped[bool] = mapped_column(default=False)
     """A subscriber's digest has had it. The owner's is in `Verdict.delivery`."""
+    news: Mapped[str | None]
+    """A passage that was added to the page, until the reader's digest has had it."""
+
+
+class Watch(Base):
+    """A hit whose page is revisited."""
+
+    __tablename__ = "watches"
+
+    verdict_id: Mapped[int] = mapped_column(part_of("verdicts"), primary_key=True)
+    due_at: Mapped[datetime]
+    days: Mapped[int]
+    """Since the visit before."""
+    validators: Mapped[dict[str, str]]
+    added: Mapped[str]
+    """The passages that have been found new since the hit's document was stored."""
