@@ -44,6 +44,7 @@ def parse_html(html: str, url: str | None = None) -> Document:
         authors=stated.authors or byline.authors(near),
         language=stated.language,
         identifiers=stated.identifiers,
+        feed=stated.feed,
         links=tuple(_links(blocks, stated.base or address, address)),
     )
 

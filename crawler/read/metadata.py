@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler import identifiers, text, urls
 from crawler.dates import parse_date, written_dates
 from crawler.read.authors import author_names
+from crawler.read.feed_link import site_feed
 
 # The most dependable first. Meta tags' names are compared by their letters alone.
 _DATE_NAMES = (
@@ -52,6 +53,7 @@ class Metadata:
     canonical: str | None
     base: str | None
     """What relative links start from, if not the page's own address."""
+    feed: str | None
     is_article: bool
     is_paid: bool
 
@@ -74,6 +76,7 @@ def read_metadata(tree: LexborHTMLParser, url: str | None) -> Metadata:
     declared = (tree.root and tree.root.attrs.sget("lang")) or _first(
         tags, "contentlanguage", "oglocale"
     )
+    base = _href(tree, "base", url)
     return Metadata(
         title=_title(tree, tags),
         description=_first(tags, "description", "ogdescription"),
@@ -83,7 +86,8 @@ def read_metadata(tree: LexborHTMLParser, url: str | None) -> Metadata:
         language=declared.strip().lower().replace("_", "-") or None,
         identifiers=_identifiers(tags, works),
         canonical=_canonical(_href(tree, "link[rel=canonical]", url), url),
-        base=_href(tree, "base", url),
+        base=base,
+        feed=site_feed(tree, url, base),
         is_article=bool(works) or _first(tags, "ogtype").lower() == "article",
         is_paid=_first(tags, "articlecontenttier") == "locked"
         or any(str(one.get("isAccessibleForFree")).lower() == "false" for one in described),

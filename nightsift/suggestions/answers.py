@@ -1,0 +1,53 @@
+"""The user's yes or no to a suggestion."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from nightsift import ratings
+from nightsift.definitions import checked, definition_of
+from nightsift.sources import Group
+from nightsift.subtopics import add_subtopic
+from nightsift.topics import redefine
+from nightsift.wording import counted
+from storage import examples, verdicts
+from storage.tables import Advice, Suggestion, Topic
+
+
+def accept(session: Session, topic: Topic, suggestion: Suggestion, now: datetime) -> str:
+    """Make the change, and say what it was."""
+    value, definition = suggestion.value, definition_of(topic)
+    match suggestion.kind:
+        case Advice.QUERY:
+            definition = replace(definition, queries=[*topic.queries, value])
+            said = f"Added the query {value}."
+        case Advice.EXCLUSION:
+            definition = replace(definition, queries=[f"{one} {value}" for one in topic.queries])
+            said = f"Added {value} to {'each' if topic.queries[1:] else 'the'} query."
+        case Advice.FEED:
+            # A topic that names no source searches them all, but only while it has no feed.
+            sources = topic.sources if topic.sources or topic.feeds else list(map(str, Group))
+            definition = replace(definition, sources=sources, feeds=[*topic.feeds, value])
+            said = f"Added the feed {value}."
+        case Advice.SUBTOPIC:
+            said = _start_subtopic(session, topic, suggestion, now)
+    redefine(session, topic, checked(definition, topic.sources), now)
+    session.delete(suggestion)
+    return said
+
+
+def dismiss(session: Session, suggestion: Suggestion) -> None:
+    """It is kept, so that it never returns."""
+    suggestion.dismissed = True
+    session.flush()
+
+
+def _start_subtopic(session: Session, topic: Topic, suggestion: Suggestion, now: datetime) -> str:
+    path = add_subtopic(session, topic, suggestion.value)
+    members = [one for one in verdicts.by_ids(session, suggestion.members) if one.relevant]
+    for verdict in members:
+        example = examples.of_verdict(session, verdict.id)
+        filed = example.subtopics if example else []
+        ratings.rate(session, topic, verdict, True, [*filed, path], now)
+    return f"Added the subtopic {path}, with {counted(len(members), 'example')}."
