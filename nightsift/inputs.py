@@ -32,7 +32,7 @@ def as_examples(read: Read, *, irrelevant: bool = False, subtopics: Sequence[str
         "a challenge, consent, paywall or error page stands in for it;"
         " save the whole page from a browser and give the file"
     )
-    walls = [Skipped(record.origin, problem) for record in records if record.document.wall]
+    walls = [record.skipped(problem) for record in records if record.document.wall]
     given = subtopic_paths(subtopics)
     examples = []
     for record in records:
@@ -48,7 +48,7 @@ def to_judge(read: Read) -> Read:
     records, skipped = read
     problem = "it is only an address; to fetch the page, give its URL alone"
     documents = [record for record in records if not record.is_feed]
-    bare = [Skipped(str(one.id), problem) for one in documents if is_blank(one.document)]
+    bare = [one.skipped(problem) for one in documents if is_blank(one.document)]
     return [record for record in documents if not is_blank(record.document)], skipped + bare
 
 

@@ -32,6 +32,9 @@ async def complete(document: Document, fetcher: Fetcher) -> Document:
 
     What it had stays. If it had no title, finding one is success enough.
     """
+    # Pocket gives a page's address where it knows no title.
+    if document.title == document.url:
+        document = replace(document, title="")
     filled, problems = document, []
     for name, ask in _ways(document, fetcher):
         try:

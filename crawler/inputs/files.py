@@ -3,31 +3,23 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from io import BufferedIOBase, BytesIO
+from io import BytesIO
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from crawler import text
-from crawler.documents import Document
 from crawler.errors import ReadError
-from crawler.inputs.json_lines import read_json_lines
-from crawler.inputs.records import Record, Skipped, is_blank
+from crawler.inputs import sizes
+from crawler.inputs.formats import read_content
+from crawler.inputs.records import Record, Skipped, within_limit
 from crawler.read import workers
-from crawler.read.html import decode_html
-from crawler.read.language import with_language
-from crawler.read.pdf import read_pdf
-from crawler.read.plain import read_plain
-from crawler.read.sniffing import is_html, is_pdf, opening
 
-MAX_FILE_BYTES = 200_000_000
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")
-_FORMATS = "HTML, PDF, text, Markdown or JSON Lines"
-
-Reader = Callable[[bytes, str], Iterator[Record | Skipped]]
+# Zotero keeps each attachment in a folder of its own: by key in its library, by number in exports.
+_ATTACHMENT = re.compile(r"(?:^|/)(?:storage/[A-Z\d]{8}|files/\d+)$")
+_KEY = re.compile(r"[2-9A-NP-Z]{8}")
 
 
 def read_path(path: Path) -> Iterator[Record | Skipped]:
@@ -37,19 +29,34 @@ def read_path(path: Path) -> Iterator[Record | Skipped]:
         return
     files = [file for file in sorted(path.rglob("*")) if _is_content(file, path)]
     if not files:
-        yield Skipped(str(path), f"the folder is empty; put {_FORMATS} files in it")
+        yield Skipped(str(path), "the folder is empty; put documents or references in it")
     with ThreadPoolExecutor(workers.COUNT) as threads:
-        contents = list(threads.map(lambda file: list(_read_file(file)), files))
+        contents = list(threads.map(_read_file, files))
+    subtopics = _subtopics({file.parent for file in files}, path)
     for file, items in zip(files, contents, strict=True):
-        subtopic = "/".join(file.relative_to(path).parent.parts)
         for item in items:
-            if subtopic and isinstance(item, Record) and not item.subtopics:
-                item = replace(item, subtopics=(subtopic,))
+            if subtopics[file.parent] and isinstance(item, Record) and not item.subtopics:
+                item = replace(item, subtopics=(subtopics[file.parent],))
             yield item
 
 
-def read_upload(name: str, data: bytes) -> Iterator[Record | Skipped]:
+def read_upload(name: str, data: bytes) -> list[Record | Skipped]:
     return _read_file(Path(text.title(name)), data)
+
+
+def _subtopics(folders: set[Path], top: Path) -> dict[Path, str]:
+    """A name such as RESEARCH looks like a Zotero key, but not if it stands alone."""
+    keys = {folder for folder in folders - {top} if _KEY.fullmatch(folder.name)}
+    are_keys = len(keys) > 1 and not all(folder.name.isalpha() for folder in keys)
+    paths = {}
+    for folder in folders:
+        parts = folder.relative_to(top).parts
+        if _ATTACHMENT.search(folder.absolute().as_posix()):
+            parts = parts[:-2]
+        elif are_keys and folder in keys:
+            parts = parts[:-1]
+        paths[folder] = "/".join(parts)
+    return paths
 
 
 def _is_content(file: Path, folder: Path) -> bool:
@@ -67,74 +74,32 @@ def _saved_pages(assets: Path) -> Iterator[bool]:
     return (assets.with_name(name + suffix).exists() for suffix in (".html", ".htm"))
 
 
-def _read_file(path: Path, content: bytes | None = None) -> Iterator[Record | Skipped]:
+def _read_file(path: Path, content: bytes | None = None) -> list[Record | Skipped]:
     """Given its content, the path is only a name."""
     origin = text.line(str(path))
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     try:
-        with path.open("rb") if content is None else BytesIO(content) as file:
-            data = _load(gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file)
-        yield from _reader(path, data)(data, origin)
+        data = _unpacked(_load(path) if content is None else content)
+        items = within_limit(read_content(data, suffix, origin))
     except (OSError, EOFError, zlib.error) as error:
-        yield Skipped(origin, f"it can't be read ({getattr(error, 'strerror', None) or error})")
+        return [Skipped(origin, f"it can't be read ({getattr(error, 'strerror', None) or error})")]
     except ReadError as error:
-        yield Skipped(origin, str(error))
+        return [Skipped(origin, str(error))]
+    return items or [Skipped(origin, "it holds no records; export it again")]
 
 
-def _load(file: BufferedIOBase) -> bytes:
-    data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise ReadError(f"it is over {MAX_FILE_BYTES // 10**6} MB; split it")
-    if not data.strip():
+def _load(path: Path) -> bytes:
+    sizes.check_size(path.stat().st_size)
+    with path.open("rb") as file:
+        # A pipe has no size until it is read.
+        return file.read(sizes.MAX_FILE_BYTES + 1)
+
+
+def _unpacked(data: bytes) -> bytes:
+    sizes.check_size(packed := len(data))
+    if data.startswith(b"\x1f\x8b"):
+        data = gzip.GzipFile(fileobj=BytesIO(data)).read(sizes.unpacked_limit(packed) + 1)
+        sizes.check_unpacked(len(data), packed)
+    if not data or data.isspace():
         raise ReadError("the file is empty; remove it or fill it")
     return data
-
-
-def _reader(path: Path, data: bytes) -> Reader:
-    """The content decides where it is plain; else the name does."""
-    if is_pdf(data):
-        return _pdf
-    if is_html(data):
-        return _html
-    if opening(data).startswith(b'{"'):
-        return _json_lines
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in _READERS:
-        raise ReadError(f"its format is not one that Nightsift reads; save it as {_FORMATS}")
-    return _READERS[suffix]
-
-
-def _html(data: bytes, origin: str) -> Iterator[Record]:
-    yield _whole(workers.read(decode_html, data), origin)
-
-
-def _pdf(data: bytes, origin: str) -> Iterator[Record]:
-    yield _whole(workers.read(read_pdf, data), origin)
-
-
-def _plain(data: bytes, origin: str) -> Iterator[Record]:
-    yield _whole(read_plain(_decode(data)), origin)
-
-
-def _json_lines(data: bytes, origin: str) -> Iterator[Record | Skipped]:
-    return read_json_lines(_decode(data), origin)
-
-
-def _whole(document: Document, origin: str) -> Record:
-    if is_blank(document):
-        raise ReadError("it holds no text; save the page again once it has loaded")
-    return Record(with_language(document), origin, origin)
-
-
-def _decode(data: bytes) -> str:
-    decoded = from_bytes(data).best()
-    if decoded is None:
-        raise ReadError(f"it is not text; save it as {_FORMATS}")
-    return str(decoded)
-
-
-_READERS: dict[str, Reader] = {
-    ".pdf": _pdf,
-    **dict.fromkeys((".html", ".htm", ".xhtml"), _html),
-    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ""), _plain),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), _json_lines),
-}

@@ -1,4 +1,4 @@
-"""JSON Lines: a document to a line."""
+"""JSON Lines, with a document to a line, and CSL-JSON."""
 
 import json
 import re
@@ -6,16 +6,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from crawler import text, urls
+from crawler import text
 from crawler.dates import parse_date
 from crawler.documents import Document
 from crawler.errors import ReadError
+from crawler.inputs import columns
+from crawler.inputs.links import address_in
 from crawler.inputs.records import Record, Skipped, is_blank
+from crawler.inputs.references import described, reference
 from crawler.read import workers
 from crawler.read.html import parse_html
 from crawler.read.language import with_language
+from crawler.sources.replies import dig, each
 
 _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_FAMILY = ("non-dropping-particle", "family")
+_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+
+
+def is_json(start: str) -> bool:
+    return bool(_OPENING.match(start))
 
 
 def read_json_lines(content: str, origin: str) -> Iterator[Record | Skipped]:
@@ -29,12 +39,15 @@ def read_json_lines(content: str, origin: str) -> Iterator[Record | Skipped]:
 def _objects(content: str) -> Iterator[tuple[str, object]]:
     """The file's values. People also save them as one array, or one object over many lines."""
     whole = _parsed(content)
+    # Zotero's API wraps its CSL-JSON.
+    if isinstance(whole, dict) and isinstance(whole.get("items"), list):
+        whole = whole["items"]
     if isinstance(whole, dict | list):
         for number, value in enumerate(whole if isinstance(whole, list) else [whole], 1):
             yield f"record {number}", value
         return
     # Not splitlines(): JSON strings may hold other line separators unescaped.
-    for number, line in enumerate(re.split(r"\r\n?|\n", content), 1):
+    for number, line in enumerate(content.split("\n"), 1):
         if line.strip():
             yield f"line {number}", _parsed(line.rstrip(", \t"))
 
@@ -55,29 +68,43 @@ def _record(value: object, origin: str, place: str) -> Record:
         _document(fields),
         origin,
         identity if isinstance(identity, int) else str(identity),
-        _labels(fields.get("labels", [])),
+        _labels(fields.get("labels", fields.get("subtopics", []))),
         _relevant(fields.get("relevant", True)),
+        place=place,
     )
 
 
 def _document(fields: dict[str, Any]) -> Document:
+    """A record in our own terms is taken word for word; any other is a reference, as in CSL."""
     address, title, body, html = (
         _string(fields, name) for name in ("url", "title", "text", "html")
     )
-    url = urls.absolute(address)
-    url = url and urls.clean(url)
-    if html and not body.strip():
-        page = workers.read(parse_html, html, url)
-    else:
-        page = Document("", text.body(body), url)
-    document = replace(
-        page,
-        title=text.title(title) or page.title,
-        published=parse_date(fields.get("published")) or page.published,
+    said = columns.fields(
+        (name, _words(item))
+        for name, value in fields.items()
+        if columns.column(name)
+        for item in (value if isinstance(value, list) else [value])
     )
-    if is_blank(document):
-        raise ReadError('it has no "title", "text" or "html"; to fetch a page, give its URL alone')
-    return with_language(document)
+    if html and not body.strip():
+        page = workers.read(parse_html, html, address_in(address))
+        if is_blank(page) and not title.strip():
+            raise ReadError('its "html" holds no text')
+        day = parse_date(fields.get("published")) or page.published
+        return with_language(replace(page, title=text.title(title) or page.title, published=day))
+    is_ours = "text" in fields or not fields.keys() & {"type", "abstract"}
+    if is_ours and (title or body):
+        return described(said, title, body or "\n".join(said.get(columns.Role.TEXT, ())))
+    return reference(said)
+
+
+def _words(value: object) -> str:
+    """CSL spells names and dates as objects."""
+    if not isinstance(value, dict):
+        return "" if value is None else str(value)
+    family = " ".join(filter(None, (str(value.get(part) or "") for part in _FAMILY)))
+    name = ", ".join(filter(None, [family, str(value.get("given") or "")]))
+    day = "-".join(map(str, each(dig(value, "date-parts", 0))))
+    return name or day or str(value.get("literal") or value.get("raw") or value.get("name") or "")
 
 
 def _string(fields: dict[str, Any], name: str) -> str:

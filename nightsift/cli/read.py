@@ -16,13 +16,13 @@ def read(inputs: Inputs, as_json: Json = False) -> None:
         if as_json:
             said = {"id": record.id, "origin": record.origin, "labels": record.subtopics}
             dois = (name[4:] for name in document.identifiers if name.startswith("doi:"))
-            print_json(
-                [{**said, "relevant": record.relevant, **vars(document), "doi": next(dois, None)}]
-            )
+            decided = {"relevant": record.relevant, "is_feed": record.is_feed}
+            print_json([said | decided | vars(document) | {"doi": next(dois, None)}])
         else:
             wall = "a wall stands in for the content" if document.wall else None
             authors = ", ".join(document.authors)
-            about = dict.fromkeys([record.origin, document.url, authors, document.published, wall])
+            dated = document.published or document.year
+            about = dict.fromkeys([record.origin, document.url, authors, dated, wall])
             print(f"# {document.title or '(no title)'}")
             print(" · ".join(str(fact) for fact in about if fact))
             print(f"\n{document.text}\n")

@@ -55,7 +55,7 @@ def test_a_record_keeps_its_id_labels_and_relevance(tmp_path):
         ('{"text": "cut', "not a JSON object"),
         ('{"text": "a", "relevant": "maybe"}', "true or false"),
         ('{"text": ["a"]}', "must be a string"),
-        ('{"url": "https://a.example/"}', "give its URL alone"),
+        ('{"url": "file:///a"}', "no title, text, web address"),
         ("[" * 100_000, "not a JSON object"),
     ],
     ids=lambda value: value[:20],
@@ -72,7 +72,7 @@ def test_a_bad_line_is_named_and_the_others_are_read(tmp_path, bad, reason):
     [
         ("a.txt", " \n", "empty"),
         ("a.png", b"\x89PNG", "format"),
-        ("a.gz", "plain", "can't be read"),
+        ("a.gz", gzip.compress(b"cut short", mtime=0)[:-9], "can't be read"),
     ],
 )
 def test_a_file_that_gives_nothing_says_why(tmp_path, name, content, reason):

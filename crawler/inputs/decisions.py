@@ -1,0 +1,41 @@
+"""The decisions that screening tools and people write beside a reference."""
+
+import re
+
+from crawler import text
+from crawler.errors import ReadError
+from crawler.inputs.columns import Fields, Role
+
+_WORDS = {
+    True: r"1(\.0)?|[yix✓]|yes|true|ja|oui|s[ií]|wahr|vrai|(relevant|includ|accept).*",
+    False: r"0(\.0)?|[ne]|no|false|nein|non|falsch|faux"
+    r"|(irrelevant|not.(relevant|includ)|exclud|reject).*",
+    None: r"-1(\.0)?|[?-]|maybe|unsure|unclear|undecided|unscreened|pending|not.seen|n/?a|nan",
+}
+_MEANINGS = {answer: re.compile(words, re.IGNORECASE) for answer, words in _WORDS.items()}
+_ASREVIEW = re.compile(r"ASReview_(relevant|irrelevant|not_seen)")
+_RAYYAN = re.compile(r'=>\s*"?(Included|Excluded|Maybe|true|false)')
+
+
+def is_vote(word: str) -> bool:
+    return any(words.fullmatch(word) for words in _MEANINGS.values())
+
+
+def votes(fields: Fields) -> list[str]:
+    """The words in a decision column, or else those that ASReview and Rayyan put in notes."""
+    notes = " ".join(fields.get(Role.NOTES, ()))
+    reviews = notes.partition("RAYYAN-INCLUSION")[2]
+    return fields.get(Role.DECISION) or _ASREVIEW.findall(notes) + _RAYYAN.findall(reviews)
+
+
+def decision(words: list[str]) -> bool | None:
+    """None unless the votes agree."""
+    answers = set(map(_meaning, words))
+    return answers.pop() if len(answers) == 1 else None
+
+
+def _meaning(word: str) -> bool | None:
+    for answer, words in _MEANINGS.items():
+        if words.fullmatch(word):
+            return answer
+    raise ReadError(f'its decision "{text.title(word)[:40]}" is unclear; write yes, no or nothing')

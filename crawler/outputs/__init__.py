@@ -1,0 +1,1 @@
+"""From a collection to the files that other programs read."""
