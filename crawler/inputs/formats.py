@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from charset_normalizer import from_bytes
+import chardet
 
 from crawler.documents import Document
 from crawler.errors import ReadError
@@ -75,5 +75,6 @@ def _whole(document: Document, origin: str) -> list[Record]:
 
 def _decode(data: bytes) -> str:
     """Empty if it is not text. Files that were joined have byte order marks in their midst."""
-    content = str(from_bytes(data).best() or "")
+    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    content = data.decode(encoding, "replace") if encoding else ""
     return content.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

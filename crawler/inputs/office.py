@@ -62,7 +62,8 @@ def read_workbook(data: bytes, origin: str) -> Iterator[Record | Skipped]:
         _check_extent(ZipFile(BytesIO(data)))
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
         for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
             yield from read_entries(_entries(rows, f"{origin}, sheet {name}"), origin)
     except (CalamineError, *_DAMAGE) as error:
         raise ReadError(_DAMAGED) from error
