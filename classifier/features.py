@@ -22,7 +22,13 @@ class Bag:
 
 
 class WordFeatures(TransformerMixin, BaseEstimator):
-    """Turns bags of words into unit vectors. Column 0, always empty, is for unknown terms."""
+    """Turns bags of words into unit vectors. Column 0, always empty, is for unknown terms.
+
+    As a rule a term must be in two bags: one that is seen once relates no two documents.
+    """
+
+    def __init__(self, least: int = 2) -> None:
+        self.least = least
 
     def fit(self, bags: Sequence[Bag], y: object = None) -> "WordFeatures":
         self.fit_transform(bags)
@@ -32,8 +38,7 @@ class WordFeatures(TransformerMixin, BaseEstimator):
         self.languages_ = cache(Terms)
         counts, terms = _count(bags, self.languages_)
         frequency = np.bincount(counts.indices, minlength=len(terms))
-        # A term seen once relates no two documents.
-        shared = frequency > 1
+        shared = frequency >= self.least
         self.terms_ = np.append(-1, terms[shared])
         self.idf_ = np.log((1 + len(bags)) / (1 + np.append(1, frequency[shared]))) + 1
         return self._weighted(counts, terms)

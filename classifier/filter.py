@@ -64,10 +64,19 @@ class Filter:
         )
         self._calibration = calibrate(evidence, strictness)
 
-    def decide(self, words: sparse.csr_array, embeddings: Floats) -> list[Decision]:
+    def decide(
+        self,
+        words: sparse.csr_array,
+        embeddings: Floats,
+        imposed: tuple[Sequence[float], float] | None = None,
+    ) -> list[Decision]:
+        """`imposed` is another method's probabilities and cut, to stand for the filter's own."""
         vectors = self._centring(words, embeddings)
-        probabilities = self._calibration.probability(self._ranker.score(vectors))
-        cut = self._calibration.cut
+        if imposed:
+            probabilities, cut = np.array(imposed[0]), imposed[1]
+        else:
+            probabilities = self._calibration.probability(self._ranker.score(vectors))
+            cut = self._calibration.cut
         kept = probabilities >= cut
         closeness = vectors.inner(self._example_vectors) * (self._relevant == kept[:, None])
         return [

@@ -1,64 +1,84 @@
-"""Sorts relevant documents into subtopics."""
+"""Sorts documents into the classes of some examples, on the columns that suit the method."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import RidgeClassifier
-from sklearn.naive_bayes import ComplementNB
 
-from classifier.texts import Example
+from classifier.hierarchy import Classes
+from classifier.sorter import Filing, Sorter
+from classifier.space import Space
+from classifier.texts import Example, Method
+from classifier.vectors import Floats
+
+# Shares of an inner product, chosen on every other alert task that has subtopics.
+_THEME_SHARE, _MEANING_SHARE = 0.3, 0.14
+_UNFILED_FITS = 0.5
+# Where examples are many they show for themselves which words go together, and themes fade.
+_MANY = 200
 
 
 class Subtopics:
-    """The examples' subtopics, learnt from their word vectors."""
-
-    def __init__(self, examples: Sequence[Example], vectors: sparse.csr_array) -> None:
-        relevant = [(row, example) for row, example in enumerate(examples) if example.relevant]
-        filed: list[tuple[int, tuple[str, ...]]] = [
-            (row, (name,)) for row, example in relevant for name in example.subtopics
-        ]
-        # A lone subtopic needs something to be told from: the examples that have none.
-        if len({subtopics for _, subtopics in filed}) < 2:
-            filed += [(row, ()) for row, example in relevant if not example.subtopics]
-        self._choices = sorted({subtopics for _, subtopics in filed})
-        self._sorter = None
-        if len(self._choices) > 1:
-            classes = np.array([self._choices.index(subtopics) for _, subtopics in filed])
-            self._sorter = SubtopicSorter().fit(vectors[[row for row, _ in filed]], classes)
-
-    def sort(self, vectors: sparse.csr_array) -> list[tuple[str, ...]]:
-        if self._sorter is None:
-            return self._choices * int(vectors.shape[0])
-        return [self._choices[at] for at in self._sorter.predict(vectors)]
-
-
-class SubtopicSorter(ClassifierMixin, BaseEstimator):
-    """Adds the standardised scores of complement naive Bayes and Fisher's discriminant.
-
-    Least squares on class indicators gives Fisher's direction, and ridge shrinks its scatter.
+    """Learns from these `rows` of the space. `meanings` are their openings' embeddings, with no
+    columns where there is no encoder. Only the default method uses them, and the space's themes.
     """
 
-    def fit(self, X: sparse.csr_array, y: NDArray[np.int_]) -> "SubtopicSorter":
-        # The columns in use; and the first, so that there is one even if every example is blank.
-        self.seen_ = np.union1d(X.indices, [0])
-        self.bayes_ = ComplementNB(alpha=0.3).fit(X[:, self.seen_], y)
-        self.fisher_ = RidgeClassifier(class_weight="balanced").fit(X[:, self.seen_], y)
-        self.classes_ = self.bayes_.classes_
-        return self
+    def __init__(
+        self,
+        method: Method,
+        space: Space,
+        rows: Sequence[int],
+        classes: Sequence[Classes],
+        meanings: Floats,
+    ) -> None:
+        self._space = space
+        self._blends = method is Method.AUTO and len(set(classes)) > 1
+        self._theme_share = _THEME_SHARE * _MANY / (_MANY + len(rows))
+        vectors = space.vectors[rows]
+        # No method has anything to say about a term that no example has.
+        self._columns = np.union1d(vectors.indices, [0])
+        if method is Method.RULES:
+            self._columns = np.intersect1d(self._columns, [0, *space.spellings])
+        self.sorter = Sorter(
+            method,
+            self._joined(vectors, meanings),
+            classes,
+            len(self._columns),
+            lambda column: space.spellings[self._columns[column]],
+        )
 
-    def predict(self, X: sparse.csr_array) -> NDArray[np.int_]:
-        fisher = self.fisher_.decision_function(X[:, self.seen_])
-        # Between two classes, each one's complement is just the other.
-        if len(self.classes_) == 2:
-            return np.asarray(self.classes_[(fisher > 0).astype(int)])
-        bayes = self.bayes_.predict_joint_log_proba(X[:, self.seen_])
-        best = (_standardised(bayes) + _standardised(fisher)).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+    def sort(self, vectors: sparse.csr_array, meanings: Floats) -> list[Filing]:
+        return self.sorter.sort(self._joined(vectors, meanings))
+
+    def _joined(self, vectors: sparse.csr_array, meanings: Floats) -> sparse.csr_array:
+        terms = vectors[:, self._columns]
+        if not self._blends:
+            return terms
+        themes = self._space.themes(vectors) * self._theme_share**0.5
+        dense = sparse.csr_array(np.hstack([themes, meanings * _MEANING_SHARE**0.5]))
+        return sparse.hstack(
+            [terms * (1 - self._theme_share - _MEANING_SHARE) ** 0.5, dense], "csr"
+        )
 
 
-def _standardised(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    centred = scores - scores.mean(axis=1, keepdims=True)
-    return np.asarray(centred / np.maximum(centred.std(axis=1, keepdims=True), 1e-12))
+def learn_subtopics(
+    method: Method, space: Space, examples: Sequence[Example], meanings: Floats
+) -> Subtopics:
+    """From a topic's examples, which are the space's first rows.
+
+    One without a subtopic shows what "other" is like, unless it fits a subtopic: a rating, or an
+    example from before there were subtopics, was just never filed.
+    """
+
+    def learnt(rows: list[int]) -> Subtopics:
+        classes = [examples[at].subtopics for at in rows]
+        return Subtopics(method, space, rows, classes, meanings[rows])
+
+    filed = [at for at, one in enumerate(examples) if one.relevant and one.subtopics]
+    unfiled = [at for at, one in enumerate(examples) if one.relevant and not one.subtopics]
+    if not unfiled or len({examples[at].subtopics for at in filed}) < 2:
+        return learnt(filed + unfiled)
+    first = learnt(filed)
+    filings = zip(unfiled, first.sort(space.vectors[unfiled], meanings[unfiled]), strict=True)
+    others = [at for at, filing in filings if max(filing.scores.values()) < _UNFILED_FITS]
+    return learnt(filed + others) if others else first

@@ -1,9 +1,11 @@
 """What the classifier is given, and what it answers."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 _REFUSALS = 3
+LEAST_OF_EACH_KIND = 3
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,8 @@ class Text:
     """Its headings, keywords and link texts."""
     id: int = field(default=0, compare=False)
     """The caller's own number for it."""
+    url: str | None = field(default=None, compare=False)
+    links: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,49 @@ class Example:
     """The user was shown it, rather than brought it. These lean to the top of the ranking."""
 
 
+def has_both_kinds(relevant: Sequence[bool]) -> bool:
+    """Whether a method that needs irrelevant examples has enough to learn relevance."""
+    return min(sum(relevant), len(relevant) - sum(relevant)) >= LEAST_OF_EACH_KIND
+
+
 class Strictness(StrEnum):
     FEWER = "fewer"
     BALANCED = "balanced"
     MISS_NOTHING = "miss-nothing"
+
+
+class Method(StrEnum):
+    AUTO = "auto"
+    FISHER_CASCADE = "fisher-cascade"
+    COMPLEMENT_NB = "complement-nb"
+    SVM = "svm"
+    RULES = "rules"
+
+
+class Feature(StrEnum):
+    """What can be counted beside a document's words."""
+
+    PAIRS = "pairs"
+    NGRAMS = "ngrams"
+    LINKS = "links"
+    ROLES = "roles"
+
+
+class MethodError(Exception):
+    """A method or a feature can't be used. The message names the cause and the remedy."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    words: tuple[str, ...]
+    """A document must have them all, in any inflection. The last rule has none."""
+    classes: tuple[str, ...]
+    confidence: float
+    decides: int
+    """How many examples it is the first to match."""
+
+    def __str__(self) -> str:
+        return f"{' + '.join(self.words) or 'anything else'} → {', '.join(self.classes) or 'other'}"
 
 
 class Doubt(StrEnum):
@@ -52,10 +95,13 @@ class Verdict:
     """The estimated probability that the user finds the document relevant."""
     relevant: bool
     subtopics: tuple[str, ...] = ()
+    """The likeliest first, without the ancestors that they imply. None means that none fits."""
     reasons: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     """The words that spoke most for the document, as it spells them."""
     doubt: Doubt | None = None
+    subtopic_scores: Mapping[str, float] = field(default_factory=dict)
+    """The estimated probability of every subtopic, parents included."""
 
     @staticmethod
     def by_query(matched: bool) -> "Verdict":

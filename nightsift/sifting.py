@@ -1,11 +1,12 @@
 """Verdicts on documents in hand, with no database."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from classifier.encoder import Embedder
+from classifier.hierarchy import with_ancestors
 from classifier.model import Model
 from classifier.sampling import MAX_BACKGROUND, evenly, fair_share
-from classifier.texts import Example, Strictness, Text, Verdict
+from classifier.texts import Example, Feature, Method, Strictness, Text, Verdict
 from crawler.inputs.records import Record
 from crawler.matching import Content
 from crawler.query import Query
@@ -18,16 +19,19 @@ def sift(
     query: Query | None,
     encoder: Callable[[], Embedder | None],
     strictness: Strictness,
+    method: Method = Method.AUTO,
+    features: Collection[Feature] = (),
 ) -> list[Verdict]:
     """The documents are their own background. The query decides only where no example can."""
-    texts = [_text(record) for record in documents]
+    texts = [as_text(record) for record in documents]
     given = _merged(examples)
     if any(example.relevant for example in given.values()):
         taught = fair_share(list(given.values()), lambda one: (one.relevant, one.subtopics))
         stream = evenly(
             [text for text in dict.fromkeys(texts) if text not in given], MAX_BACKGROUND
         )
-        verdicts = list(Model(taught, stream, encoder(), strictness).judge(texts))
+        model = Model(taught, stream, encoder(), strictness, method, features)
+        verdicts = list(model.judge(texts))
     elif query is not None:
         verdicts = [_by_query(record, query) for record in documents]
     else:
@@ -42,16 +46,17 @@ def _merged(records: Sequence[Record]) -> dict[Text, Example]:
     """A text that is given twice has its last relevance, and all its subtopics."""
     given: dict[Text, Example] = {}
     for record in records:
-        text = _text(record)
+        text = as_text(record)
         earlier = given[text].subtopics if text in given else ()
         given[text] = Example(
-            text, record.relevant, tuple(dict.fromkeys(earlier + record.subtopics))
+            text, bool(record.relevant), tuple(dict.fromkeys(earlier + record.subtopics))
         )
     return given
 
 
-def _text(record: Record) -> Text:
-    return Text(record.document.title, record.document.text, record.document.emphasis)
+def as_text(record: Record) -> Text:
+    document = record.document
+    return Text(document.title, document.text, document.emphasis, 0, document.url, document.links)
 
 
 def _by_query(record: Record, query: Query) -> Verdict:
@@ -61,4 +66,6 @@ def _by_query(record: Record, query: Query) -> Verdict:
 
 def _as_given(example: Example) -> Verdict:
     reasons = ("It is one of your examples",)
-    return Verdict(float(example.relevant), example.relevant, example.subtopics, reasons)
+    scores = dict.fromkeys(sorted(with_ancestors(example.subtopics)), 1.0)
+    relevant = example.relevant
+    return Verdict(float(relevant), relevant, example.subtopics, reasons, subtopic_scores=scores)

@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from nightsift.cli import demo, example, hits, read, run, serve, sift, suggest, topic, user
+from nightsift.cli import (
+    demo,
+    evaluate,
+    example,
+    hits,
+    read,
+    run,
+    serve,
+    sift,
+    suggest,
+    topic,
+    user,
+)
 from nightsift.cli.output import warn
 from nightsift.errors import NightsiftError, UsageError
 from storage.errors import StorageError
@@ -21,6 +33,7 @@ app = typer.Typer(
 for command in (demo.demo, serve.serve, run.run, hits.hits, hits.rate, read.read, sift.sift):
     app.command()(command)
 app.command()(suggest.suggest)
+app.command()(evaluate.evaluate)
 for group in (topic.app, example.app, user.app):
     app.add_typer(group)
 
