@@ -1,0 +1,1 @@
+"""The classification methods and features, side by side."""
