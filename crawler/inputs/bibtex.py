@@ -10,8 +10,10 @@ from crawler.inputs.columns import Role, column, fields
 from crawler.inputs.records import Record, Skipped
 from crawler.inputs.references import Entry, read_entries
 
-_ENTRY = re.compile(r"^[ \t]*@[a-zA-Z]+ *[{(][^\n=]*\s*[\w-]+\s*=", re.MULTILINE)
+_ENTRY = re.compile(r"^[ \t]*@[a-zA-Z]+ *[{(][^=]{1,300}=", re.MULTILINE)
 _PIECE = re.compile(r'"((?:[^"\\]|\\.)*+)"|\{([^{}]*)\}|([^\s#]+)')
+# The parser reads on into the next field.
+_LOST_COMMA = re.compile(r'\}[ \t]*\n[ \t]*[a-zA-Z]{3,} *= *[{"]')
 _AND = re.compile(r" and (?![^{}]{0,200}\})")
 _VERBATIM = (Role.URL, Role.DOI, Role.ARXIV)
 _NOT_VERBATIM = re.compile(r"\\url|[\\{}]")
@@ -44,10 +46,12 @@ def _entries(content: str, origin: str) -> Iterator[Entry | Skipped]:
             block = block.ignore_error_block
         if isinstance(block, model.String):
             strings[block.key.lower()] = _value(block.value, strings)
-        elif isinstance(block, model.Entry):
+        elif isinstance(block, model.Entry) and not any(
+            _LOST_COMMA.search(one.value) for one in block.fields
+        ):
             named = [pair for one in block.fields for pair in _named(one.key, one.value, strings)]
             yield Entry(place, fields([("id", block.key), *named]))
-        elif isinstance(block, model.ParsingFailedBlock):
+        elif isinstance(block, model.Entry | model.ParsingFailedBlock):
             yield Skipped(place, "the entry is malformed; check its key, braces and commas")
 
 

@@ -6,11 +6,12 @@ from crawler import text
 from crawler.errors import ReadError
 from crawler.inputs.columns import Fields, Role
 
+_ZEROS = r"([.,]0+)?(e\+0+)?"
 _WORDS = {
-    True: r"1(\.0)?|[yix✓]|yes|true|ja|oui|s[ií]|wahr|vrai|(relevant|includ|accept).*",
-    False: r"0(\.0)?|[ne]|no|false|nein|non|falsch|faux"
+    True: rf"[1１]{_ZEROS}|[yix✓]|yes|true|ja|oui|s[ií]|wahr|vrai|(relevant|includ|accept).*",
+    False: rf"[0０]{_ZEROS}|[ne]|no|false|nein|non|falsch|faux"
     r"|(irrelevant|not.(relevant|includ)|exclud|reject).*",
-    None: r"-1(\.0)?|[?-]|maybe|unsure|unclear|undecided|unscreened|pending|not.seen|n/?a|nan",
+    None: rf"-1{_ZEROS}|[?-]|maybe|unsure|unclear|undecided|unscreened|pending|not.seen|n/?a|nan",
 }
 _MEANINGS = {answer: re.compile(words, re.IGNORECASE) for answer, words in _WORDS.items()}
 _ASREVIEW = re.compile(r"ASReview_(relevant|irrelevant|not_seen)")

@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from crawler import text
-from crawler.dates import parse_date
 from crawler.documents import Document
 from crawler.errors import ReadError
 from crawler.inputs import columns
+from crawler.inputs.columns import Role
+from crawler.inputs.days import is_day_first, read_day
 from crawler.inputs.links import address_in
-from crawler.inputs.records import Record, Skipped, is_blank
+from crawler.inputs.records import Record, Skipped, is_blank, within_limit
 from crawler.inputs.references import described, reference
 from crawler.read import workers
 from crawler.read.html import parse_html
@@ -29,9 +30,11 @@ def is_json(start: str) -> bool:
 
 
 def read_json_lines(content: str, origin: str) -> Iterator[Record | Skipped]:
-    for place, fields in _objects(content):
+    values = within_limit(_objects(content))
+    day_first = is_day_first(str(dig(value, "published")) for _, value in values)
+    for place, value in values:
         try:
-            yield _record(fields, origin, f"{origin}, {place}")
+            yield _record(value, origin, f"{origin}, {place}", day_first)
         except ReadError as error:
             yield Skipped(f"{origin}, {place}", str(error))
 
@@ -59,13 +62,13 @@ def _parsed(value: str) -> object:
         return None
 
 
-def _record(value: object, origin: str, place: str) -> Record:
+def _record(value: object, origin: str, place: str, day_first: bool | None) -> Record:
     if not isinstance(value, dict):
         raise ReadError('it is not a JSON object; write each as {"title": "…", "text": "…"}')
     fields = {name.strip().lower(): item for name, item in value.items() if item is not None}
     identity = fields.get("id", place)
     return Record(
-        _document(fields),
+        _document(fields, day_first),
         origin,
         identity if isinstance(identity, int) else str(identity),
         _labels(fields.get("labels", fields.get("subtopics", []))),
@@ -74,7 +77,7 @@ def _record(value: object, origin: str, place: str) -> Record:
     )
 
 
-def _document(fields: dict[str, Any]) -> Document:
+def _document(fields: dict[str, Any], day_first: bool | None) -> Document:
     """A record in our own terms is taken word for word; any other is a reference, as in CSL."""
     address, title, body, html = (
         _string(fields, name) for name in ("url", "title", "text", "html")
@@ -89,12 +92,11 @@ def _document(fields: dict[str, Any]) -> Document:
         page = workers.read(parse_html, html, address_in(address))
         if is_blank(page) and not title.strip():
             raise ReadError('its "html" holds no text')
-        day = parse_date(fields.get("published")) or page.published
+        day = read_day(str(fields.get("published")), day_first) or page.published
         return with_language(replace(page, title=text.title(title) or page.title, published=day))
-    is_ours = "text" in fields or not fields.keys() & {"type", "abstract"}
-    if is_ours and (title or body):
-        return described(said, title, body or "\n".join(said.get(columns.Role.TEXT, ())))
-    return reference(said)
+    if "text" in fields or (title and Role.TEXT not in said and "type" not in fields):
+        return described(said, title, body, day_first)
+    return reference(said, day_first)
 
 
 def _words(value: object) -> str:

@@ -11,7 +11,7 @@ from crawler.inputs.records import Record, Skipped
 _NO_PMID = re.compile(r"\d{1,4}/?")
 _ADDRESS = re.compile(r"""(?:https?://|(?<![\w.@/])www\.)(?:[^\s<>",;]|[,;](?!https?:))+""", re.I)
 _NO_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}/\S*")
-_MARKDOWN = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]\(<?(http\S+?)>?\)(?!\S*\))")
+_MARKDOWN = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]\(<?(http[^\s>]+)>?\)")
 _BULLET = re.compile(r"^(?:[-*+•]|\d{1,6}[.)])\s+")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^#.*")
 _AROUND = " \t\"'<>,;|:-–—"

@@ -4,19 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
 
-from crawler import identifiers, text, urls
-from crawler.dates import parse_date, written_dates
+from crawler import identifiers, text
 from crawler.documents import Document
 from crawler.errors import ReadError
 from crawler.inputs import cells, decisions
 from crawler.inputs.bookmarks import own_folders
 from crawler.inputs.columns import Fields, Role
+from crawler.inputs.days import is_day_first, read_day
 from crawler.inputs.links import address_in
 from crawler.inputs.records import Record, Skipped, is_blank, within_limit
 from crawler.read.authors import author_names
-from crawler.read.language import with_language
 
 SUBTOPICS_NOTE = "Subtopics: "
 
@@ -24,7 +22,6 @@ _FORMATTING = re.compile(r"</?(?:i|b|em|strong|su[bp]|inf|scp?|span)(?: [^<>]*=[
 _NO_ABSTRACT = re.compile(r"\[?no abstract( is)?( available)?\.?\]?|n/?a|nan", re.IGNORECASE)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_MEDLINE_DATE = re.compile(r"^(\d{4}) (\w{3} \d\d?)$")
 _INITIALS = re.compile(r"\S [A-Z][A-Z.-]*, \S+ ")
 _READERS = {Role.DOI: identifiers.doi, Role.ARXIV: identifiers.arxiv, Role.PMID: identifiers.pmid}
 
@@ -42,15 +39,19 @@ def read_entries(found: Iterable[Entry | Skipped], origin: str) -> Iterator[Reco
     _settle_labels(entries)
     _drop_shared_addresses(entries)
     screened = any(map(decisions.votes, entries))
+    day_first = is_day_first(_first(fields, Role.DATE) for fields in entries)
     for item in items:
         try:
-            yield _record(item, origin, screened) if isinstance(item, Entry) else item
+            yield _record(item, origin, screened, day_first) if isinstance(item, Entry) else item
         except ReadError as error:
             yield Skipped(item.place, str(error))
 
 
-def described(fields: Fields, title: str, body: str) -> Document:
-    """The document with that title and text, and all else that the fields say."""
+def described(fields: Fields, title: str, body: str, day_first: bool | None) -> Document:
+    """The document with that title and text, and all else that the fields say.
+
+    Its language is left open: no example's is asked for, and guessing takes a third of the time.
+    """
     url = next(filter(None, map(address_in, fields.get(Role.URL, ()))), None)
     names = _identifiers(fields, url)
     dated = _first(fields, Role.DATE)
@@ -59,21 +60,22 @@ def described(fields: Fields, title: str, body: str) -> Document:
         text.title(title),
         text.body(body),
         url or next(map(identifiers.address, names), None),
-        _day(dated),
+        read_day(dated, day_first),
         authors=_authors(fields.get(Role.AUTHORS, [])),
         identifiers=names,
         year=int(year[0]) if year else None,
     )
     if is_blank(document) and not document.url:
         raise ReadError("it has no title, text, web address or identifier")
-    return with_language(document)
+    return document
 
 
-def reference(fields: Fields) -> Document:
+def reference(fields: Fields, day_first: bool | None) -> Document:
     """Databases leave formatting in titles and abstracts, and stand-ins for a missing one."""
     title = _FORMATTING.sub("", _first(fields, Role.TITLE))
     body = text.without_markup("\n".join(dict.fromkeys(fields.get(Role.TEXT, ()))))
-    return described(fields, cells.unescaped(title), "" if _NO_ABSTRACT.fullmatch(body) else body)
+    abstract = "" if _NO_ABSTRACT.fullmatch(body) else body
+    return described(fields, cells.unescaped(title), abstract, day_first)
 
 
 def _settle_labels(entries: list[Fields]) -> None:
@@ -94,10 +96,10 @@ def _drop_shared_addresses(entries: list[Fields]) -> None:
             fields.pop(Role.URL, None)
 
 
-def _record(entry: Entry, origin: str, screened: bool) -> Record:
+def _record(entry: Entry, origin: str, screened: bool, day_first: bool | None) -> Record:
     fields = entry.fields
     return Record(
-        reference(fields),
+        reference(fields, day_first),
         origin,
         _first(fields, Role.ID) or entry.place,
         _subtopics(fields),
@@ -116,12 +118,8 @@ def _identifiers(fields: Fields, url: str | None) -> tuple[str, ...]:
         for role, read in _READERS.items()
         for value in fields.get(role, ())
     ]
-    at_address = url and identifiers.at_registry(urls.clean(url))
+    at_address = url and identifiers.at_registry(url)
     return tuple(dict.fromkeys(filter(None, [*names, at_address])))
-
-
-def _day(written: str) -> date | None:
-    return parse_date(written) or next(written_dates(_MEDLINE_DATE.sub(r"\2 \1", written)), None)
 
 
 def _authors(values: list[str]) -> tuple[str, ...]:

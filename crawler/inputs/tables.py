@@ -1,6 +1,7 @@
 """CSV and TSV, and the rows of any table."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -15,6 +16,7 @@ NO_HEADER = 'it has no header row with a column such as "title", "abstract", "ur
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
 _NAMING = {Role.TITLE, Role.TEXT, Role.URL, Role.DOI, Role.PMID, Role.ARXIV}
+_NO_ROW = re.compile(r"[-=_`]{3,}|(?:grand )?total:?|sum:?", re.IGNORECASE)
 # An unclosed quote makes the lines after it be read again.
 _MAX_READINGS = 10
 
@@ -50,7 +52,7 @@ def table_entries(table: Iterable[Row], place: str) -> Iterator[Entry | Skipped]
             if any(map(str.strip, cells[len(header) :])):
                 problem = "its cells don't line up with the header; check its quotes and separators"
                 yield Skipped(f"{place}, line {number}", problem)
-            elif cells != header:
+            elif cells != header and not _NO_ROW.fullmatch(cells[0]):
                 named = ((name, unguarded(cells[i])) for i, name in wanted if i < len(cells))
                 yield Entry(f"{place}, line {number}", fields(named))
 

@@ -20,7 +20,7 @@ def read(inputs: Inputs, as_json: Json = False) -> None:
             print_json([said | decided | vars(document) | {"doi": next(dois, None)}])
         else:
             wall = "a wall stands in for the content" if document.wall else None
-            authors = ", ".join(document.authors)
+            authors = "; ".join(document.authors)
             dated = document.published or document.year
             about = dict.fromkeys([record.origin, document.url, authors, dated, wall])
             print(f"# {document.title or '(no title)'}")

@@ -113,7 +113,7 @@ def test_a_reference_reads_the_same_in_any_format_under_any_name(form):
         ("PMC - PMC1\nPMID- 1\nTI  - A\n\nPMC - PMC2\nPMID- 2\nTI  - B", ["A", "B"]),
         ("@book{a,title={A}}\n@book{a,title={B},title={B}}", ["A", "B"]),
         ('TI\tAB\n"A" b\tc\n"D\te\nF\tg', ['"A" b', '"D', "F"]),
-        ("title,year\nA,2020\ntitle,year\nB,2021", ["A", "B"]),
+        ("title,year\nA,2020\ntitle,year\nB,2021\n---\nTotal,4041", ["A", "B"]),
     ],
 )
 def test_no_record_is_lost_to_an_untidy_export(content, expected):
@@ -125,6 +125,7 @@ def test_no_record_is_lost_to_an_untidy_export(content, expected):
     [
         ("TY  - A\nTI  - A\nER  -\nTY  - A\nPY  - 2020\nER  -\nTY  - A\nTI  - B", 4, "no title"),
         ("@book{a,title={A}}\n\n@book{b,title={Open\n@book{c,title={B}}", 3, "malformed"),
+        ("@book{a,title={A}}\n@book{b,title={C}\nyear={1}}\n@book{c,title={B}}", 2, "commas"),
         ("title,year\nA,2020\nOne, two,2020\nB,2021", 3, "line up"),
         ('title,included\n"A\n",1\nC,perhaps so\nB,0', 4, '"perhaps so" is unclear'),
         ("A https://a.example/\nhtp:/typo\nB https://b.example/", 2, "no web address"),
@@ -177,12 +178,19 @@ def test_columns_name_subtopics_but_keywords_do_not(content, subtopics):
 
 
 @pytest.mark.parametrize(
-    ("written", "day"),
-    [("2020 Nov 15", date(2020, 11, 15)), ("15.11.2020", date(2020, 11, 15)), ("01/02/2020", None)],
+    ("written", "below", "day"),
+    [
+        ("2020 Feb 1", "", date(2020, 2, 1)),
+        ("1.2.2020", "", date(2020, 2, 1)),
+        ("43862", "", date(2020, 2, 1)),
+        ("01/02/2020", "25/06/2020", date(2020, 2, 1)),
+        ("01/02/2020", "06/25/2020", date(2020, 1, 2)),
+        ("01/02/2020", "03/04/2020", None),
+    ],
 )
-def test_an_ambiguous_date_gives_only_its_year(written, day):
-    [record] = read(f"title,date\nA,{written}")
-    assert (record.document.published, record.document.year) == (day, 2020)
+def test_a_date_is_read_unless_its_column_leaves_it_ambiguous(written, below, day):
+    first, _ = read(f"title,date\nA,{written}\nB,{below}")
+    assert first.document.published == day
 
 
 def test_papers_do_not_share_their_databases_address():
