@@ -34,11 +34,11 @@ _NAMES = {
     " content, body, description, zusammenfassung, résumé, resumen",
     Role.URL: "url, urls, link, ur, address, article url, document url, full text link, pdf link,"
     " ee, lk, l2, howpublished",
-    Role.DOI: "doi, do, di, item doi, doi link, aid, lid",
+    Role.DOI: "doi, do, di, item doi, doi link, aid, lid, l3",
     Role.PMID: "pmid, pubmed id, medline pmid, pm",
     Role.ARXIV: "arxiv, arxiv id, eprint",
     Role.AUTHORS: "authors, author, author names, fau, af, au, a1, first authors",
-    Role.DATE: "published, publication date, date of publication, date, issued, dp, da, y1",
+    Role.DATE: "published, publication date, date of publication, date, issued, y1",
     Role.YEAR: "year, publication year, published year, pub year, py",
     Role.SUBTOPICS: "subtopics, subtopic",
     Role.FOLDER: "folder",

@@ -14,7 +14,9 @@ _PROLOGUE = rb"(?:<[?!][^>]*>[^<]*)*+"
 _FEED = re.compile(_PROLOGUE + rb"<(?:rss|(?:\w+:)?feed|rdf:rdf)\b|\{.*?jsonfeed\.org\\?/v", re.S)
 _OPML = re.compile(r"\s*(?:<[?!][^>]*>[^<]*)*+<opml\b", re.IGNORECASE)
 _ITEM = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(item|entry)[\s>]", re.DOTALL)
-_ATTRIBUTE = re.compile(r"""\s(xmlurl|title|text)\s*=\s*(["'])(.{0,2000}?)\2(?=[\s/>])""", re.I | re.S)
+_ATTRIBUTE = re.compile(
+    r"""\s(xmlurl|title|text)\s*=\s*(["'])(.{0,2000}?)\2(?=[\s/>])""", re.I | re.S
+)
 # A file has no address that its relative links could start from.
 _NOWHERE = "https://file.invalid/"
 

@@ -13,6 +13,8 @@ _DIALECTS = {
     re.compile(r"^(PMID|PMC )- ", re.M): re.compile(r"\n(?=.{4}-)([A-Z]{2,4}) *-"),
     re.compile(r"^(PT) [A-Z]\s*\n[A-Z][A-Z\d] ", re.M): re.compile(r"\n([A-Z][A-Z\d])(?= |\n|$)"),
 }
+# By first tag. Elsewhere DA is the day of the export, and DP the database's provider.
+_DATE_TAGS = {"TY": "DA", "PMID": "DP", "PMC": "DP"}
 _END = "ER"
 _ONE_A_LINE = {"AU", "AF", "A1"}
 
@@ -48,7 +50,9 @@ def _groups(content: str) -> Iterator[tuple[int, bool, list[tuple[str, str]]]]:
         if tag in (first, _END):
             yield start, opened, named
             start, opened, named = line, tag == first, []
-        if column(tag):
+        if tag == _DATE_TAGS.get(first):
+            named.append(("date", value))
+        elif column(tag):
             values = value.split("\n") if tag in _ONE_A_LINE else [re.sub(r"\n\s*", " ", value)]
             named += [(tag, one) for one in values]
         line += value.count("\n") + 1
