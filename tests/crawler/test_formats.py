@@ -324,3 +324,15 @@ def test_parsers_are_loaded_only_for_their_formats():
     code = "import sys, crawler.inputs.read; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"bibtexparser", "pylatexenc", "python_calamine", "fastfeedparser"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("content", "day"),
+    [
+        ("TY  - JOUR\nTI  - A\nDP  - EBSCOhost\nDA  - 2020/02/01/", date(2020, 2, 1)),
+        ("PMID- 1\nTI  - A\nDA  - 2026/01/01\nDP  - 2020 Feb 1", date(2020, 2, 1)),
+        ("PT J\nTI A\nDA 2026-01-01\nER", None),
+    ],
+)
+def test_each_tagged_format_has_its_own_tag_for_the_date(content, day):
+    assert read(content)[0].document.published == day
