@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -26,7 +27,7 @@ from crawler import text as tidy
 from crawler.documents import Document
 from crawler.inputs.records import Record
 from nightsift.definitions import Definition
-from nightsift.inputs import Read
+from nightsift.importing import Import
 from nightsift.installation import Installation, open_installation
 from nightsift.registration import register
 from nightsift.settings import load_settings
@@ -149,8 +150,8 @@ def main(data: Path) -> None:
         with open_installation(load_settings(os.environ)) as installation:
             for name in ("large", "running"):
                 definition = Definition(name, ["export"], ["searxng"], [], "0 0 29 2 *")
-                given: list[Read] = [(records if name == "running" else [], [])]
-                register(installation, definition, "reader@example.org", given.copy)
+                given = partial(Import, records if name == "running" else [])
+                register(installation, definition, "reader@example.org", given)
             fill(installation, texts)
         with signed_in() as ask:
             measure(ask, views(texts))

@@ -27,6 +27,8 @@ class Candidate:
     authors: tuple[str, ...] = ()
     identifiers: tuple[str, ...] = ()
     """As `crawler.identifiers` spells them, on the source's word."""
+    guid: str | None = None
+    """A hash of what a feed calls the item, where that is more than its link."""
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ class Names:
     """The keys of the addresses where it was found, then the identifiers that a source gave it."""
     claimed_papers: Collection[str] = ()
     claimed_pages: Collection[str] = ()
+    needs_title: bool = False
+    """Its text may be a blurb that others share, as a book's chapters or a show's episodes do."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Fingerprint:
     papers: frozenset[int]
     pages: frozenset[int]
     runs: frozenset[int]
+    needs_title: bool
 
     @property
     def marks(self) -> frozenset[int]:
@@ -66,10 +69,12 @@ class Fingerprint:
         shorter, longer = _overlaps(one, other)
         # A site may give all its pages one title and one canonical address.
         titles_count = paper or (page and shorter.length < _MIN_WORDS)
-        if titles_count and (one.bears_title_of(other) or other.bears_title_of(one)):
+        if titles_count and _agree_in_title(one, other):
             return True
         if (paper or (page and not _is_template(shorter, longer))) and _confirms(shorter):
             return True
+        if self.needs_title and len(other.title) and not _agree_in_title(one, other):
+            return False
         in_thread = one.replies_to(other) or other.replies_to(one)
         quoted = max(shorter.quote_marks, longer.quote_marks) > _QUOTES_PER_WORD * shorter.shared
         return not in_thread and not quoted and _is_reprint(shorter, longer)
@@ -94,6 +99,7 @@ def fingerprint(title: str, body: str, names: Names) -> Fingerprint:
         papers=frozenset(_mark(f"paper {name}".encode()) for name in names.claimed_papers),
         pages=frozenset(_mark(f"page {name}".encode()) for name in names.claimed_pages),
         runs=frozenset(least.view(np.int64).tolist()),
+        needs_title=names.needs_title and bool(heading),
     )
 
 
@@ -105,6 +111,10 @@ def are_unrelated(signature: bytes, other: bytes) -> bool:
     """Whether both have a text to speak of, and neither contains much of the other."""
     shorter, _ = _overlaps(Wording(signature), Wording(other))
     return shorter.length >= _MIN_WORDS and not _confirms(shorter)
+
+
+def _agree_in_title(one: Wording, other: Wording) -> bool:
+    return one.bears_title_of(other) or other.bears_title_of(one)
 
 
 def _overlaps(one: Wording, other: Wording) -> list[Overlap]:

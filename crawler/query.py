@@ -17,6 +17,14 @@ MAX_QUERY_CHARS = 2000
 MAX_NESTING = 20
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
+_RESPELLINGS = (
+    (re.compile(r" \|\|? "), " OR "),
+    (re.compile(r" && "), " AND "),
+    # Word processors turn a minus into a dash, and quotes into curls.
+    (re.compile(r"(?<![^\s(])[–—−](?=\S)"), "-"),
+    (re.compile(r"(?<![^\s(-])[‘']([^‘’'\"]+)[’'](?![^\s)])"), r'"\1"'),
+    (re.compile(r"(?i)\bsite: (?=\S+\.\w)"), "site:"),
+)
 _TOKEN = re.compile(
     r'[()]|-(?=[^\s)-])|(?:(?P<field>(?i:site|ti|abs|au|cat)):)?(?:"(?P<phrase>[^"]*)"'
     r'|(?P<word>[^\s()"]+))|"'
@@ -55,7 +63,10 @@ Query = Term | Site | AnyOf | AllOf
 def parse(query: str) -> Query:
     if len(query) > MAX_QUERY_CHARS:
         raise QueryError(f"The query is over {MAX_QUERY_CHARS} characters; split it into several.")
-    return _Parser(text.line(query).translate(_QUOTES).replace(" | ", " OR ")).parse()
+    typed = text.line(query).translate(_QUOTES)
+    for spelling, meant in _RESPELLINGS:
+        typed = spelling.sub(meant, typed)
+    return _Parser(typed).parse()
 
 
 def leaves(query: Query, *, excluded: bool = False) -> Iterator[Term | Site]:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
-from nightsift.leases import topic_lease
+from nightsift.leases import suggestions_lease, topic_lease
 from storage import examples, runs
 from storage.tables import Health, Lease, Run, Topic
 
@@ -64,7 +64,10 @@ def status(session: Session, topic: Topic) -> Status | None:
         return Status(run.stage, run.done, run.total)
     if topic.requested_at:
         return Status("Starting")
-    return Status("Learning") if leased or topic.changed_at else None
+    if leased or topic.changed_at:
+        return Status("Learning")
+    advising = session.get(Lease, suggestions_lease(topic.id))
+    return Status("Looking for suggestions") if advising or not topic.suggested_at else None
 
 
 def activity(session: Session, topic: Topic) -> Activity:

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+import os
+import time
 from collections.abc import Awaitable
+from contextlib import suppress
 from threading import Event, Thread
 from typing import Self
 
@@ -11,15 +14,19 @@ from nightsift.jobs import find_jobs
 from nightsift.night import Shift, open_shift
 from storage.errors import StorageError
 
+STOP_SECONDS = 6
+STUCK_SECONDS = 120
+_WATCH_SECONDS = 0.3
 _log = logging.getLogger(__name__)
 
 
 class Daemon:
     """Leaving it breaks off the runs. Their topics stay due, and resume at the next start."""
 
-    def __init__(self, installation: Installation) -> None:
-        self._installation = installation
-        self._thread = Thread(target=lambda: asyncio.run(self._live()), name="daemon")
+    def __init__(self, installation: Installation, *, worker: bool = False) -> None:
+        self._installation, self._worker = installation, worker
+        self._looked_at = time.monotonic()
+        self._thread = Thread(target=lambda: asyncio.run(self._live()), name="daemon", daemon=True)
         self._jobs: set[asyncio.Task[None]] = set()
         self._ticked = asyncio.Event()
         self._stopping = False
@@ -34,7 +41,14 @@ class Daemon:
     def __exit__(self, *exception: object) -> None:
         self._stopping = True
         self.tick()
-        self._thread.join()
+        self._thread.join(STOP_SECONDS)
+        if self._thread.is_alive():
+            # Such as a mail server that hangs. Every stage can be broken off at any point.
+            _log.warning("Some work did not stop in time, and is broken off")
+            os._exit(0)
+
+    def is_stuck(self) -> bool:
+        return not self._thread.is_alive() or time.monotonic() - self._looked_at > STUCK_SECONDS
 
     def tick(self) -> None:
         """Any thread may call it. It does not wait for the work."""
@@ -54,17 +68,36 @@ class Daemon:
                 if not self._jobs:
                     await shift.fetcher.rest()
                     self._idle.set()
-                await self._ticked.wait()
-                self._ticked.clear()
+                await self._wait_for_tick(shift)
                 if not self._stopping:
                     await _succeeds(self._look(shift))
-            for job in self._jobs:
-                job.cancel()
-            await asyncio.gather(*self._jobs, return_exceptions=True)
+            await self._break_off()
+
+    async def _wait_for_tick(self, shift: Shift) -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._ticked.wait(), _WATCH_SECONDS if self._jobs else None)
+            # After a sleep its connections are dead, and its work may be another machine's by now.
+            if shift.leases.have_lapsed() and self._jobs:
+                _log.warning("Starting over after a sleep or an outage")
+                await self._break_off()
+                self._ticked.set()
+            if self._ticked.is_set():
+                self._ticked.clear()
+                return
+
+    async def _break_off(self) -> None:
+        # A job that has not begun would never release its leases.
+        await asyncio.sleep(0)
+        for job in self._jobs:
+            job.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
+        self._jobs.clear()
 
     async def _look(self, shift: Shift) -> None:
-        for job in find_jobs(shift, len(self._jobs)):
+        for job in find_jobs(shift, len(self._jobs), self._worker):
             self._jobs.add(asyncio.create_task(self._do(job)))
+        self._looked_at = time.monotonic()
 
     async def _do(self, job: Awaitable[None]) -> None:
         # What follows from a job, such as a digest, starts at once. After a failure it waits for

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from classifier.texts import Strictness
+from classifier.texts import Feature, Method, Strictness
 from crawler import query, text, urls
 from crawler.errors import QueryError
 from crawler.languages import LANGUAGES, find_language
@@ -31,6 +31,9 @@ class Definition:
     strictness: Strictness = Strictness.BALANCED
     rules: Mapping[str, Sequence[str]] = field(default_factory=dict)
     languages: Sequence[str] = ()
+    watch_all: bool = False
+    method: Method = Method.AUTO
+    features: Sequence[Feature] = ()
 
 
 def checked(given: Definition, available: Collection[str]) -> Definition:
@@ -40,7 +43,7 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         raise UsageError(f"A topic's name must have 1 to {MAX_NAME_CHARS} characters.")
     if not given.queries and (given.sources or not given.feeds):
         raise UsageError(
-            "A topic needs a query, unless it only follows feeds; give one (--query WORDS)."
+            "A topic needs a query (--query), examples to make one from, or only feeds."
         )
     if len(given.queries) > MAX_QUERIES or len(given.feeds) > MAX_FEEDS:
         raise UsageError(f"A topic takes {MAX_QUERIES} queries and {MAX_FEEDS} feeds; split it.")
@@ -55,6 +58,9 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         schedule=text.line(given.schedule),
         strictness=given.strictness,
         rules=rules,
+        watch_all=given.watch_all,
+        method=given.method,
+        features=sorted(set(given.features)),
         languages=_distinct(map(_language, _split(given.languages))),
     )
 
@@ -69,7 +75,16 @@ def definition_of(topic: Topic) -> Definition:
         Strictness(topic.strictness),
         topic.rules,
         topic.languages,
+        topic.watch_all,
+        Method(topic.method),
+        list(map(Feature, topic.features)),
     )
+
+
+def with_feeds(definition: Definition, feeds: Sequence[str]) -> Definition:
+    """A topic that searched by default goes on searching."""
+    sources = definition.sources or ([] if definition.feeds else list(map(str, Group)))
+    return replace(definition, sources=sources, feeds=[*definition.feeds, *feeds])
 
 
 def parsed(typed: str) -> query.Query:

@@ -1,5 +1,6 @@
 """A document, and what it must match, in each package's terms."""
 
+from dataclasses import fields
 from datetime import datetime
 
 from classifier.texts import Text
@@ -7,6 +8,8 @@ from crawler import documents, text, urls
 from crawler.matching import Content
 from crawler.query import AnyOf, Query, parse
 from storage.tables import Document, Topic
+
+_LISTS = ("authors", "identifiers", "links")
 
 
 def to_row(
@@ -39,8 +42,16 @@ def to_row(
     )
 
 
+def from_row(row: Document) -> documents.Document:
+    names = [field.name for field in fields(documents.Document) if field.name != "wall"]
+    values = {name: getattr(row, name) for name in names}
+    values |= {name: tuple(values[name]) for name in _LISTS}
+    return documents.Document(**values)
+
+
 def to_text(document: Document) -> Text:
-    return Text(document.title, document.text, document.emphasis, document.id)
+    place = (document.id or 0, document.url, tuple(document.links))
+    return Text(document.title, document.text, document.emphasis, *place)
 
 
 def to_content(document: Document) -> Content:

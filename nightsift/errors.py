@@ -17,5 +17,9 @@ class SendError(NightsiftError):
     """A mail did not go out."""
 
 
+class RefusedMailError(SendError):
+    """The mail server will never take this mail."""
+
+
 class MailServerError(SendError):
     """No mail can go out for now."""

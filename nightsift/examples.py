@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy.orm import Session
 
+from crawler import documents as crawled
 from crawler import urls
 from crawler.duplicates import Fingerprint
 from crawler.inputs.records import Record
@@ -24,39 +25,57 @@ _RESTORED = ("relevant", "score", "subtopics", "reasons")
 class Change(StrEnum):
     ADDED = "added"
     UPDATED = "updated"
+    KNOWN = "noted as already known"
+    FOLLOWED = "added as feeds"
     KEPT = "already there"
 
 
 def add_examples(
-    session: Session, topic: Topic, records: Sequence[Record], now: datetime
+    session: Session,
+    topic: Topic,
+    records: Sequence[Record],
+    now: datetime,
+    *,
+    complete: bool = False,
+    rated: Collection[str | int] = (),
 ) -> Counter[Change]:
-    """A copy of a document that the topic has is no second example: it updates the first."""
+    """A copy of a document that the topic has is no second example: it updates the first.
+
+    An undecided record is only noted, so that it is never mailed. With `complete`, missing texts
+    are fetched later. `rated` are the ids of the records that were ratings where they come from.
+    """
     rows = [to_row(record.document, now, topic_id=topic.id) for record in records]
     fingerprints = [fingerprint_of(row) for row in rows]
     groups = Groups(session, topic.id, fingerprints)
-    given = {example.verdict: example for example in examples.of_topic(session, topic.id)}
+    given = {one.verdict: one for one in examples.of_verdicts(session, groups.ids())}
     spelled = spellings(session, topic)
     changes: Counter[Change] = Counter()
     for record, row, fingerprint in zip(records, rows, fingerprints, strict=True):
         verdict = _group_of(groups, topic, row, fingerprint)
+        seen = verdict in session
         groups.index(verdict, fingerprint)
-        new = verdict not in given
-        if new:
-            given[verdict] = new_example(session, verdict, record.origin)
+        if record.relevant is None:
+            changes[Change.KEPT if seen else Change.KNOWN] += 1
+            continue
+        if new := verdict not in given:
+            example = given[verdict] = new_example(session, verdict, record.origin)
+            example.rated |= record.id in rated
+            example.incomplete |= complete and lacks_text(record.document)
         example = given[verdict]
         before = (example.relevant, example.subtopics)
-        say(
-            example,
-            record.relevant,
-            [*dict.fromkeys([*example.subtopics, *record.subtopics])],
-            spelled,
-        )
+        paths = [*dict.fromkeys([*example.subtopics, *record.subtopics])]
+        say(example, record.relevant, paths, spelled)
         same = before == (example.relevant, example.subtopics)
         changes[Change.ADDED if new else Change.KEPT if same else Change.UPDATED] += 1
     groups.save()
-    if changes.keys() - {Change.KEPT}:
+    if changes[Change.ADDED] or changes[Change.UPDATED]:
         judge_again(topic, now)
     return changes
+
+
+def lacks_text(document: crawled.Document) -> bool:
+    """Whether it has none, and says where one might be had."""
+    return not document.text and bool(document.url or document.identifiers)
 
 
 def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: datetime) -> int:
@@ -105,6 +124,7 @@ def new_example(session: Session, verdict: Verdict, origin: str) -> Example:
         rated=rated,
         subtopics=[],
         before=before,
+        incomplete=bool(verdict.expired),
     )
     session.add(example)
     return example
@@ -121,6 +141,7 @@ def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerpr
             signature=signature,
             published=row.published,
             matched=True,
+            stale=False,
             delivery=Delivery.KNOWN,
         )
     verdict, fullest = gathered[0], max(gathered, key=lambda one: len(one.document.text))
@@ -140,6 +161,7 @@ def say(
     paths = (spelled.setdefault(path.casefold(), path) for path in subtopics if relevant)
     example.relevant, example.subtopics = relevant, list(dict.fromkeys(paths))
     verdict = example.verdict
+    verdict.expired = False
     verdict.relevant, verdict.score, verdict.stale = relevant, float(relevant), False
     verdict.subtopics = example.subtopics or verdict.subtopics or []
     verdict.reasons = [f"You called it {'relevant' if relevant else 'irrelevant'}"]

@@ -41,6 +41,7 @@ def fingerprint_of(document: Document, candidate: Candidate | None = None) -> Fi
         known=[*keys, *papers],
         claimed_papers={*papers, *document.identifiers, *filter(None, spelled)},
         claimed_pages=set(map(urls.loose_key, pages)),
+        needs_title=bool(document.unread or (document.identifiers and not document.shared_key)),
     )
     return fingerprint(document.title, document.text, names)
 
@@ -68,9 +69,13 @@ class Groups:
         for mark, verdict_id in sorted(pairs):
             self._by_mark[mark].append(by_id[verdict_id])
 
+    def ids(self) -> list[int]:
+        """Of the stored groups that the batch may match."""
+        return sorted({verdict.id for holders in self._by_mark.values() for verdict in holders})
+
     def gather(self, wanted: Fingerprint) -> list[Verdict]:
         """Join the groups that a document is a copy of: the survivor, then those it absorbed."""
-        found = self._find(wanted)
+        found = self.find(wanted)
         return self._join(found) if len(found) > 1 else found
 
     def index(
@@ -94,7 +99,7 @@ class Groups:
         self._new_marks.clear()
         self._new_members.clear()
 
-    def _find(self, wanted: Fingerprint) -> list[Verdict]:
+    def find(self, wanted: Fingerprint) -> list[Verdict]:
         """Each group that has one of its identities, and the nearest that it resembles.
 
         Only one, and by the document that stands for it, or likenesses would form chains.

@@ -31,6 +31,7 @@ class Hit:
     score: float
     relevant: bool
     subtopics: list[str]
+    subtopic_scores: dict[str, float]
     reasons: list[str]
     also_at: list[str]
     unread: str | None
@@ -116,6 +117,7 @@ def _hit(verdict: Verdict, addresses: list[str]) -> Hit:
         score=round(verdict.score, 6),
         relevant=verdict.relevant,
         subtopics=verdict.subtopics,
+        subtopic_scores=verdict.subtopic_scores,
         reasons=verdict.reasons,
         also_at=list(dict.fromkeys(others)),
         unread=document.unread,

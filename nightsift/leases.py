@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from threading import Event, Lock, Thread
 from typing import Self
 from uuid import uuid4
@@ -17,12 +17,21 @@ from storage.errors import StorageError
 
 LEASE = timedelta(seconds=90)
 RENEW_SECONDS = 15
-MAIL, POLLS = "mail", "polls"
+_LONGEST_PACE = timedelta(seconds=5)
+# Work stops well before another machine may take it over.
+_LAPSE = timedelta(seconds=60)
+MAIL, POLLS, QUEUE, SUGGESTIONS = "mail", "polls", "queue", "suggestions"
+# These begin the names of leases that only say that a process is there.
+DAEMON, WORKER = "daemon", "worker"
 _log = logging.getLogger(__name__)
 
 
 def topic_lease(topic_id: int) -> str:
     return f"topic {topic_id}"
+
+
+def suggestions_lease(topic_id: int) -> str:
+    return f"{SUGGESTIONS} {topic_id}"
 
 
 class Leases:
@@ -35,18 +44,28 @@ class Leases:
     def __init__(self, installation: Installation) -> None:
         self._database, self._clock = installation.database, installation.clock
         self._folder = installation.settings.home / "processes"
-        self._holder = uuid4().hex
+        self.holder = uuid4().hex
         self._released: set[str] = set()
         self._mutex = Lock()
+        self._renewed_at = self._clock()
+        self._lapsed = False
+
+    def own_name(self, kind: str) -> str:
+        return f"{kind} {self.holder}"
+
+    def have_lapsed(self) -> bool:
+        """Whether, since the last call, a sleep or an outage has kept them from being renewed."""
+        now = self._clock()
+        lapsed, self._lapsed = self._lapsed or now - self._renewed_at > _LAPSE, False
+        self._renewed_at = now if lapsed else self._renewed_at
+        return lapsed
 
     def take(self, names: Sequence[str], *, all_or_none: bool = False) -> "Claim":
         """Those of the names that were free."""
         self.free_abandoned()
         with self._database.write() as session:
             until = self._until()
-            won = {
-                name for name in sorted(names) if leases.take(session, name, self._holder, until)
-            }
+            won = {name for name in sorted(names) if leases.take(session, name, self.holder, until)}
             if all_or_none and won != set(names):
                 session.rollback()
                 won = set()
@@ -63,17 +82,17 @@ class Leases:
         with self._mutex:
             if self._released:
                 with self._database.write() as session:
-                    leases.release(session, self._holder, self._released)
+                    leases.release(session, self.holder, self._released)
                 self._released.clear()
         local = {path.name: path for path in self._folder.iterdir()}
         with self._database.read() as session:
             gone = leases.expired(session, self._clock()) - local.keys()
-        for holder in local.keys() - {self._holder}:
+        for holder in local.keys() - {self.holder}:
             with suppress(Timeout), FileLock(local[holder], blocking=False):
                 gone.add(holder)
         if gone:
             with self._database.write() as session:
-                leases.break_all(session, gone)
+                leases.break_all(session, gone, datetime.now(UTC) + _LONGEST_PACE)
             for holder in gone & local.keys():
                 with suppress(OSError):
                     local[holder].unlink()
@@ -83,20 +102,22 @@ class Leases:
         """Renew them in the background, and give them all up at the end."""
         self._folder.mkdir(exist_ok=True)
         ended = Event()
-        with FileLock(self._folder / self._holder):
+        with FileLock(self._folder / self.holder):
             Thread(target=self._renew, args=(ended,), daemon=True).start()
             try:
                 yield
             finally:
                 ended.set()
                 with suppress(StorageError), self._database.write() as session:
-                    leases.break_all(session, [self._holder])
+                    leases.release_all(session, self.holder)
 
     def _renew(self, ended: Event) -> None:
         while not ended.wait(RENEW_SECONDS):
             try:
                 with self._database.write() as session:
-                    leases.renew(session, self._holder, self._until())
+                    leases.renew(session, self.holder, self._until())
+                self._lapsed |= self._clock() - self._renewed_at > _LAPSE
+                self._renewed_at = self._clock()
             except StorageError as error:
                 _log.warning("%s", error)
 

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import Enum, auto
 
 from crawler.fetch.fetcher import Fetcher
 from nightsift.digest.outbox import Sending, queue_due, send_waiting
@@ -13,10 +15,21 @@ from nightsift.installation import Installation
 from nightsift.leases import MAIL, Claim, Leases, topic_lease
 from nightsift.run.flow import Flow
 from nightsift.run.progress import Progress
+from nightsift.run.tally import reached_nothing
 from nightsift.sources import available_sources
+from nightsift.turns import SharedTurns
 from scheduler import next_due
-from storage import subscriptions, topics
+from storage import expiry, subscriptions, topics
 from storage.tables import Run, Topic
+
+FIRST_RETRY, LONGEST_RETRY = timedelta(minutes=1), timedelta(hours=1)
+
+
+class Cause(Enum):
+    SCHEDULE = auto()
+    COMMAND = auto()
+    APP = auto()
+    """A run that was asked for there is an extra, and brings no mail."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +50,7 @@ class Shift:
     leases: Leases
     fetcher: Fetcher
 
-    def flow(self, progress: Progress) -> Flow:
+    def flow(self, progress: Progress, *, scheduled: bool = False) -> Flow:
         installation, settings = self.installation, self.installation.settings
         return Flow(
             installation.database,
@@ -47,39 +60,53 @@ class Shift:
             LazyEncoder(settings.encoder, progress),
             installation.clock,
             progress,
+            scheduled,
         )
 
     async def run(
-        self, claim: Claim, leased: Sequence[Topic], progress: Progress, *, scheduled: bool = True
+        self, claim: Claim, leased: Sequence[Topic], progress: Progress, cause: Cause
     ) -> AsyncIterator[tuple[Topic, Run]]:
-        """Run topics, giving up each one's lease as it ends.
-
-        One that is not `scheduled` was asked for in the app: it is an extra, and brings no mail.
-        """
-        async with aclosing(self.flow(progress).run([topic.id for topic in leased])) as finished:
+        """Run topics, giving up each one's lease as it ends."""
+        flow = self.flow(progress, scheduled=cause is Cause.SCHEDULE)
+        async with aclosing(flow.run([topic.id for topic in leased])) as finished:
             for topic in leased:
                 run = await anext(finished)
-                self._close(topic, scheduled)
+                self._close(topic, run, cause)
                 claim.release(topic_lease(topic.id))
                 if run:
                     yield topic, run
 
-    def _close(self, topic: Topic, scheduled: bool) -> None:
+    def _close(self, topic: Topic, run: Run | None, cause: Cause) -> None:
         now = self.installation.clock()
         with self.installation.database.write() as session:
             topics.mark_polled(session, [topic.id], now)
             topics.clear_request(session, topic)
-            if scheduled:
+            expiry.drop_old_turns(session, now - timedelta(days=1))
+            if run and cause is not Cause.APP:
                 # Together, so that a process killed here leaves the run or the digest due.
-                topics.postpone(session, topic, next_due(topic.schedule, topic.user.timezone, now))
+                topics.postpone(session, topic, *_next_time(topic, run, cause, now))
                 for reader in subscriptions.readers(session, topic):
                     after_run(reader, now)
+
+
+def _next_time(topic: Topic, run: Run, cause: Cause, now: datetime) -> tuple[datetime, int]:
+    """A run that reached nothing is tried again, ever more rarely, until the next is due."""
+    regular = next_due(topic.schedule, topic.user.timezone, now)
+    retries = topic.retries if cause is Cause.SCHEDULE else 0
+    again = now + min(FIRST_RETRY * 2 ** min(retries, 20), LONGEST_RETRY)
+    return (again, retries + 1) if reached_nothing(run.health) and again < regular else (regular, 0)
 
 
 @asynccontextmanager
 async def open_shift(installation: Installation) -> AsyncIterator[Shift]:
     settings, leases = installation.settings, Leases(installation)
-    fetcher = Fetcher(settings.allow_networks, settings.host_delay, contact=settings.contact)
+    fetcher = Fetcher(
+        settings.allow_networks,
+        settings.host_delay,
+        None,
+        settings.contact,
+        SharedTurns(installation.database, leases.holder),
+    )
     async with fetcher:
         with leases.kept():
             yield Shift(installation, leases, fetcher)
@@ -91,7 +118,7 @@ async def run_night(
     """Run topics now, once any other process has done with them."""
     async with open_shift(installation) as shift:
         claim = await _wait_for(shift.leases, [topic_lease(topic.id) for topic in chosen], progress)
-        runs = [pair async for pair in shift.run(claim, chosen, progress)]
+        runs = [pair async for pair in shift.run(claim, chosen, progress, Cause.COMMAND)]
         await _wait_for(shift.leases, [MAIL], progress)
         queue_due(installation, patient=False)
         database, settings = installation.database, installation.settings

@@ -1,7 +1,5 @@
-"""Runs, imports and sendings in words."""
+"""Runs and sendings in words."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nightsift.wording import counted
@@ -9,7 +7,6 @@ from storage.tables import Run
 
 if TYPE_CHECKING:
     from nightsift.digest.outbox import Sending
-    from nightsift.examples import Change
 
 
 def funnel(run: Run) -> str:
@@ -20,18 +17,9 @@ def funnel(run: Run) -> str:
     )
 
 
-def changes_in_words(changes: "Counter[Change]") -> str:
-    outcome = ", ".join(f"{number:,} {change}" for change, number in changes.items())
-    return f"Read {counted(changes.total(), 'example')}: {outcome}" if changes else ""
-
-
-def skipped_in_brief(skipped: Sequence[object]) -> str:
-    """The count comes first, since a long notice is cut."""
-    listed = " ".join(map(str, skipped[:5]))
-    return f"Skipped {counted(len(skipped), 'example')}. {listed}" if skipped else ""
-
-
 def outcome(sending: "Sending") -> str:
+    if sending.refused:
+        return f"The digest for {sending.email} will not be tried again: {sending.error}."
     if sending.error:
         return f"The digest for {sending.email} waits in the outbox: {sending.error}."
     if sending.path:

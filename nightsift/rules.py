@@ -46,3 +46,8 @@ _REASONS = {
     Rule.ALWAYS: "Has {}, which you always keep",
     Rule.MUST: "Lacks {}, which you require",
 }
+
+
+def is_ruling(reason: str) -> bool:
+    """Whether a verdict's reason is one of the user's rules."""
+    return reason.endswith(tuple(form.partition("{}")[2] for form in _REASONS.values()))

@@ -39,7 +39,7 @@ class Offer:
 
 Offers = Mapping[str, Offer]
 
-_SETUP = {
+SET_UP_LATER = {
     "searxng": "set NIGHTSIFT_SEARXNG_URL to your instance's address",
     "brave": "set NIGHTSIFT_BRAVE_KEY",
 }
@@ -96,6 +96,14 @@ def cautions(named: Sequence[str], feeds: Sequence[str], settings: Settings) -> 
 
 
 def why_missing(name: str, available: Collection[str]) -> str:
-    if name in _SETUP:
-        return f"it is not set up; {_SETUP[name]}"
+    if name in SET_UP_LATER:
+        return f"it is not set up; {SET_UP_LATER[name]}"
     return f"there is no such source; choose from {', '.join([*Group, *available])}"
+
+
+def without_keys(problem: str, offers: Offers) -> str:
+    """A source may quote the key that it refuses."""
+    for offer in offers.values():
+        if key := getattr(offer.source, "key", None):
+            problem = problem.replace(key, "…")
+    return problem

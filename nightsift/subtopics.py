@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate
 
 from sqlalchemy.orm import Session
 
@@ -39,12 +40,17 @@ def subtopic_paths(typed: Iterable[str]) -> tuple[str, ...]:
 
 
 def check_size(paths: Sequence[str]) -> None:
-    sizes = [len(repr(path).encode()) + 2 for path in paths]
+    sizes = list(map(_size, paths))
     if max(sizes, default=0) > MAX_PATH_BYTES or sum(sizes) > MAX_LIST_BYTES:
         raise UsageError(
             f"A subtopic's path takes {MAX_PATH_BYTES} bytes, and one document's together "
             f"{MAX_LIST_BYTES}; shorten {max(paths, key=len)[:40]!r}."
         )
+
+
+def within_size(paths: Sequence[str]) -> list[str]:
+    totals = accumulate(map(_size, paths))
+    return [path for path, total in zip(paths, totals, strict=True) if total <= MAX_LIST_BYTES]
 
 
 def known_subtopics(session: Session, topic: Topic) -> list[str]:
@@ -121,6 +127,10 @@ def _spelled(typed: str, known: Iterable[str]) -> str:
 def _with_parents(paths: Iterable[str]) -> set[str]:
     parts = [path.split("/") for path in paths]
     return {"/".join(names[: depth + 1]) for names in parts for depth in range(len(names))}
+
+
+def _size(path: str) -> int:
+    return len(repr(path).encode()) + 2
 
 
 def _tree_order(path: str) -> list[str]:

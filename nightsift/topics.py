@@ -28,7 +28,7 @@ def draft_topic(session: Session, user: User, definition: "Definition", now: dat
     """Checked, but not stored."""
     if len(topics.of_user(session, user.id)) >= MAX_TOPICS:
         raise UsageError(f"A user can have {MAX_TOPICS} topics; remove or merge some.")
-    topic = Topic(user=user, due_at=now)
+    topic = Topic(user=user, due_at=now, suggested_at=now)
     redefine(session, topic, definition, now)
     return topic
 
@@ -39,7 +39,7 @@ def redefine(session: Session, topic: Topic, definition: "Definition", now: date
     if any(other is not topic for other in namesakes):
         raise UsageError(
             f"{topic.user.email} already has a topic {definition.name!r}; "
-            "choose another name, or edit that one."
+            "choose another name, or change that one (`nightsift topic edit`)."
         )
     if definition.schedule != topic.schedule:
         try:
@@ -47,14 +47,21 @@ def redefine(session: Session, topic: Topic, definition: "Definition", now: date
         except ScheduleError as error:
             raise UsageError(str(error)) from error
         topic.schedule, topic.due_at = definition.schedule, topic.due_at and due_at
-    rules = {str(rule): list(typed) for rule, typed in definition.rules.items()}
-    languages = list(definition.languages)
-    criteria = (definition.queries, definition.strictness, rules, languages)
-    if topic.id and criteria != (topic.queries, topic.strictness, topic.rules, topic.languages):
-        judge_again(topic, now)
-    topic.strictness, topic.rules = str(definition.strictness), rules
-    topic.name, topic.queries = definition.name, definition.queries
-    topic.sources, topic.feeds, topic.languages = definition.sources, definition.feeds, languages
+        topic.retries = 0
+    criteria = {
+        "queries": definition.queries,
+        "languages": list(definition.languages),
+        "strictness": str(definition.strictness),
+        "rules": {str(rule): list(typed) for rule, typed in definition.rules.items()},
+        "method": str(definition.method),
+        "features": list(map(str, definition.features)),
+    }
+    for name, value in criteria.items():
+        if topic.id and getattr(topic, name) != value:
+            judge_again(topic, now)
+        setattr(topic, name, value)
+    topic.name, topic.watch_all = definition.name, definition.watch_all
+    topic.sources, topic.feeds = definition.sources, definition.feeds
 
 
 def judge_again(topic: Topic, now: datetime) -> None:
@@ -67,7 +74,7 @@ def request_run(topic: Topic, now: datetime) -> None:
 
 
 def pause(topic: Topic) -> None:
-    topic.due_at = None
+    topic.due_at, topic.retries = None, 0
 
 
 def resume(topic: Topic, now: datetime) -> None:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session, lazyload
 
 from storage.database import chunks
-from storage.tables import Candidate, Verdict
+from storage.tables import Candidate, Find, Verdict
 
 _IN_ORDER = (Candidate.run_id, Candidate.rank, Candidate.key)
 
@@ -30,6 +30,23 @@ def unread(session: Session, topic_id: int, keys: Sequence[str]) -> dict[str, Ca
         for chunk in chunks(keys)
         for one in session.scalars(query.where(Candidate.key.in_(chunk)))
     }
+
+
+def with_guids(
+    session: Session, topic_id: int, keys: Sequence[str], feed: int
+) -> dict[str, Candidate]:
+    """Those that only this feed has returned. Another may call the same item something else."""
+    query = select(Candidate).filter_by(topic_id=topic_id).options(lazyload(Candidate.document))
+    query = query.where(~exists().where(Find.candidate_id == Candidate.id, Find.search_id != feed))
+    return {
+        one.key: one
+        for chunk in chunks(keys)
+        for one in session.scalars(query.where(Candidate.key.in_(chunk)))
+    }
+
+
+def by_key(session: Session, topic_id: int, key: str) -> Candidate | None:
+    return session.scalar(select(Candidate).filter_by(topic_id=topic_id, key=key))
 
 
 def to_read(session: Session, topic_id: int, now: datetime) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """Opens SQLite or PostgreSQL, and hands out transactions."""
 
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from storage.errors import StorageError
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
 BUSY_SECONDS = 60
+# Without these, a server that vanishes leaves a query waiting for hours.
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 _T = TypeVar("_T")
 
 
@@ -29,6 +33,14 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         with self._explained(), Session(self.engine) as session:
+            yield session
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Session]:
+        """A reader that sees nothing of what is written meanwhile, as any does on SQLite."""
+        level = {"isolation_level": "REPEATABLE READ"} if self.engine.name == "postgresql" else {}
+        with self.read() as session:
+            session.connection(execution_options=level)
             yield session
 
     @contextmanager
@@ -48,13 +60,15 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except PoolTimeoutError as error:
+            raise StorageError("The database has no connection to spare; try again.") from error
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
-            remedy = (
-                "something else changed the same data, so try again"
-                if isinstance(error, IntegrityError)
-                else "check NIGHTSIFT_DATABASE_URL, the server and the disk"
-            )
+            remedy = "check NIGHTSIFT_DATABASE_URL, the server and the disk"
+            if isinstance(error, IntegrityError):
+                remedy = "something else changed the same data, so try again"
+            elif re.search("disk is full|disk I/O error|No space left", cause):
+                remedy = "nothing is damaged, but the disk seems to be full, so make room"
             place = self.engine.url.set(query={})
             raise StorageError(f"The database {place} failed ({cause}); {remedy}.") from error
 
@@ -83,11 +97,17 @@ def _create_engine(address: str | URL) -> Engine:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
-            connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+            hide_parameters=True,
+            connect_args={"connect_timeout": 10, "client_encoding": "utf8", **_KEEPALIVES},
         )
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise StorageError(problem)
-    engine = create_engine(url.set(drivername="sqlite"), connect_args={"timeout": BUSY_SECONDS})
+    engine = create_engine(
+        url.set(drivername="sqlite"),
+        connect_args={"timeout": BUSY_SECONDS},
+        hide_parameters=True,
+        max_overflow=-1,
+    )
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -97,6 +117,8 @@ def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA foreign_keys = ON")
+    # So that what a user deletes does not linger in the file's free pages.
+    connection.execute("PRAGMA secure_delete = ON")
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -7,14 +7,15 @@ from sqlalchemy.orm import Session
 
 from storage.tables import Candidate, Document, Verdict
 
+UNUSED = [~exists().where(table.document_id == Document.id) for table in (Verdict, Candidate)]
+
 
 def shared(session: Session, keys: Sequence[str]) -> dict[str | None, Document]:
     """The newest version of each of these pages that any topic has fetched."""
-    query = select(Document).where(Document.shared_key.in_(keys))
+    query = select(Document).where(Document.shared_key.in_(keys), Document.text != "")
     return {page.shared_key: page for page in session.scalars(query.order_by(Document.id))}
 
 
 def remove_unused(session: Session, topic_id: int) -> None:
     """Delete a topic's own texts that nothing points to."""
-    used = [exists().where(table.document_id == Document.id) for table in (Verdict, Candidate)]
-    session.execute(delete(Document).where(Document.topic_id == topic_id, ~used[0], ~used[1]))
+    session.execute(delete(Document).where(Document.topic_id == topic_id, *UNUSED))

@@ -6,7 +6,15 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from storage.database import chunks
-from storage.tables import Example
+from storage.tables import Document, Example, Verdict
+
+# A bare link is an example before its page has been fetched, and even if it never is.
+_HAS_WORDS = (
+    select(Verdict.id)
+    .join(Document)
+    .where(Verdict.id == Example.verdict_id, (Document.title != "") | (Document.text != ""))
+    .exists()
+)
 
 
 def of_topic(session: Session, topic_id: int) -> Sequence[Example]:
@@ -16,6 +24,21 @@ def of_topic(session: Session, topic_id: int) -> Sequence[Example]:
 
 def of_verdict(session: Session, verdict_id: int) -> Example | None:
     return session.scalar(select(Example).filter_by(verdict_id=verdict_id))
+
+
+def of_verdicts(session: Session, verdict_ids: Sequence[int]) -> list[Example]:
+    chosen = (select(Example).where(Example.verdict_id.in_(ids)) for ids in chunks(verdict_ids))
+    return [example for query in chosen for example in session.scalars(query)]
+
+
+def incomplete(session: Session, topic_id: int, limit: int) -> Sequence[Example]:
+    query = select(Example).filter_by(topic_id=topic_id, incomplete=True)
+    return session.scalars(query.order_by(Example.id).limit(limit)).all()
+
+
+def can_teach(session: Session, topic_id: int) -> bool:
+    query = select(Example.id).filter_by(topic_id=topic_id, relevant=True).where(_HAS_WORDS)
+    return session.scalar(query.limit(1)) is not None
 
 
 def ratings(session: Session, verdict_ids: Sequence[int]) -> dict[int, bool]:
@@ -48,9 +71,11 @@ def subtopics(session: Session, topic_id: int) -> list[str]:
 
 
 def kinds(session: Session, topic_id: int) -> dict[int, Hashable]:
-    """For each example's id, oldest first, all that it says but its text."""
+    """For each example that has words, by id and oldest first, all else that it says."""
     query = select(Example.id, Example.rated, Example.relevant, Example.subtopics)
-    rows = session.execute(query.where(Example.topic_id == topic_id).order_by(Example.id))
+    rows = session.execute(
+        query.where(Example.topic_id == topic_id, _HAS_WORDS).order_by(Example.id)
+    )
     return {row.id: (row.rated, row.relevant, *row.subtopics) for row in rows}
 
 

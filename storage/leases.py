@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from storage.database import chunks, upsert
-from storage.tables import Lease
+from storage.tables import Lease, Turn
 
 
 def take(session: Session, name: str, holder: str, until: datetime) -> bool:
@@ -19,10 +19,8 @@ def taken(session: Session) -> set[str]:
     return set(session.scalars(select(Lease.name)))
 
 
-def renew(session: Session, holder: str, until: datetime) -> set[str]:
-    """Returns the names that the holder still has."""
-    statement = update(Lease).filter_by(holder=holder).values(until=until)
-    return set(session.scalars(statement.returning(Lease.name)))
+def renew(session: Session, holder: str, until: datetime) -> None:
+    session.execute(update(Lease).filter_by(holder=holder).values(until=until))
 
 
 def release(session: Session, holder: str, names: Collection[str]) -> None:
@@ -30,10 +28,16 @@ def release(session: Session, holder: str, names: Collection[str]) -> None:
         session.execute(delete(Lease).filter_by(holder=holder).where(Lease.name.in_(chunk)))
 
 
+def release_all(session: Session, holder: str) -> None:
+    session.execute(delete(Lease).filter_by(holder=holder))
+
+
 def expired(session: Session, now: datetime) -> set[str]:
     """The holders that have not renewed in time."""
     return set(session.scalars(select(Lease.holder).where(Lease.until < now)))
 
 
-def break_all(session: Session, holders: Collection[str]) -> None:
+def break_all(session: Session, holders: Collection[str], turns_end: datetime) -> None:
     session.execute(delete(Lease).where(Lease.holder.in_(holders)))
+    held = update(Turn).where(Turn.holder.in_(holders), Turn.free_at > turns_end)
+    session.execute(held.values(free_at=turns_end))

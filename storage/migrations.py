@@ -30,11 +30,33 @@ def migrate(database: Database) -> None:
     from alembic.config import Config
 
     with database.write() as session:
-        if database.engine.name == "postgresql":
-            session.execute(select(func.pg_advisory_xact_lock(_LOCK_ID)))
+        _wait_for_other_migrations(session)
         config = Config(attributes={"connection": session.connection()})
         config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
         command.upgrade(config, "head")
+
+
+def is_ours(database: Database) -> bool:
+    """Whether it is an undamaged SQLite database of some release."""
+    try:
+        with database.read() as session:
+            whole = session.scalar(text("PRAGMA quick_check(1)")) == "ok"
+            return whole and _revision(session) is not None
+    except StorageError:
+        return False
+
+
+def create_once(database: Database, table: str, script: str) -> None:
+    """Run a library's own script on PostgreSQL, unless one of its tables is there."""
+    with database.write() as session:
+        _wait_for_other_migrations(session)
+        if not inspect(session.connection()).has_table(table):
+            session.connection().exec_driver_sql(script, execution_options={"no_parameters": True})
+
+
+def _wait_for_other_migrations(session: Session) -> None:
+    if session.get_bind().dialect.name == "postgresql":
+        session.execute(select(func.pg_advisory_xact_lock(_LOCK_ID)))
 
 
 def _revision(session: Session) -> str | None:

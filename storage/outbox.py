@@ -11,7 +11,7 @@ from storage.tables import Mail
 
 def waiting(session: Session, tried_before: datetime | None) -> Sequence[int]:
     """The ids of the unsent mails, oldest first. Given a time, less those tried since."""
-    query = select(Mail.id).where(Mail.sent_at.is_(None)).order_by(Mail.id)
+    query = select(Mail.id).where(Mail.sent_at.is_(None), ~Mail.refused).order_by(Mail.id)
     if tried_before:
         query = query.where(Mail.tried_at.is_(None) | (Mail.tried_at <= tried_before))
     return session.scalars(query).all()
@@ -32,6 +32,18 @@ def failing(session: Session, limit: int) -> Sequence[Mail]:
     return session.scalars(query.order_by(Mail.id.desc()).limit(limit)).all()
 
 
-def record_attempt(session: Session, mail_id: int, now: datetime, error: str | None) -> None:
-    outcome = {"tried_at": now, "sent_at": None if error else now, "error": error}
+def try_again(session: Session) -> None:
+    """Have the unsent mails, refused ones too, sent at the next chance."""
+    session.execute(update(Mail).where(Mail.sent_at.is_(None)).values(refused=False, tried_at=None))
+
+
+def record_attempt(
+    session: Session, mail_id: int, now: datetime, error: str | None, refused: bool
+) -> None:
+    outcome = {
+        "tried_at": now,
+        "sent_at": None if error else now,
+        "error": error,
+        "refused": refused,
+    }
     session.execute(update(Mail).where(Mail.id == mail_id).values(outcome))

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
 from storage.database import chunks, upsert
 from storage.tables import Reading, Subscription, Verdict
+
+_MAX_NEWS_CHARS = 2000
 
 
 def of_verdicts(session: Session, user_id: int, ids: Sequence[int]) -> dict[int, Reading]:
@@ -40,6 +42,30 @@ def untold_ids(session: Session, subscription: Subscription) -> Sequence[int]:
     query = query.where(Verdict.run_id > subscription.after_run_id)
     query = query.where(~exists().where(Reading.verdict_id == Verdict.id, told))
     return session.scalars(query.order_by(Verdict.score.desc(), Verdict.id)).all()
+
+
+def add_news(session: Session, verdict_id: int, user_id: int | None, passage: str) -> None:
+    """For all who have starred the verdict, and for this user."""
+    if user_id and session.get(Reading, (verdict_id, user_id)) is None:
+        session.add(Reading(verdict_id=verdict_id, user_id=user_id))
+    for reading in session.scalars(select(Reading).filter_by(verdict_id=verdict_id)):
+        if reading.starred or reading.user_id == user_id:
+            reading.news = f"{passage} {reading.news or ''}"[:_MAX_NEWS_CHARS].strip()
+
+
+def news(session: Session, user_id: int, topic_id: int, limit: int) -> dict[int, str]:
+    """By verdict, oldest first."""
+    query = select(Reading.verdict_id, Reading.news).join(Verdict).where(Reading.news.is_not(None))
+    query = query.where(Reading.user_id == user_id, Verdict.topic_id + 0 == topic_id)
+    return {
+        key: passage or ""
+        for key, passage in session.execute(query.order_by(Reading.verdict_id).limit(limit))
+    }
+
+
+def clear_news(session: Session, user_id: int, ids: Sequence[int]) -> None:
+    told = update(Reading).where(Reading.user_id == user_id, Reading.verdict_id.in_(ids))
+    session.execute(told.values(news=None))
 
 
 def hand_over(session: Session, from_id: int, to_id: int) -> None:

@@ -9,9 +9,12 @@ from sqlalchemy.orm import Session
 from storage.tables import Candidate, Document, Run, Topic, Verdict
 
 
-def start(session: Session, topic_id: int, now: datetime) -> Run:
-    """A new run, or the one that was interrupted, so that its counts cover all it found."""
+def start(session: Session, topic_id: int, now: datetime, again: bool = False) -> Run:
+    """A new run, or the one that was interrupted or is tried `again`: a night is one run."""
     run = unfinished(session, topic_id)
+    if run is None and again and (last := latest(session, topic_id, 1)):
+        run = last[0]
+        run.started_at, run.finished_at, run.reported = now, None, False
     if run is None:
         run = Run(topic_id=topic_id, started_at=now)
         session.add(run)

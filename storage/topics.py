@@ -6,8 +6,9 @@ from datetime import datetime
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from storage import documents
 from storage.database import chunks
-from storage.tables import Candidate, Topic, Verdict
+from storage.tables import Candidate, Document, Topic, Verdict
 
 
 def of_user(session: Session, user_id: int | None) -> Sequence[Topic]:
@@ -60,10 +61,21 @@ def hold(session: Session, topic_id: int) -> bool:
     return session.scalar(query) is not None
 
 
-def postpone(session: Session, topic: Topic, due_at: datetime) -> None:
+def postpone(session: Session, topic: Topic, due_at: datetime, retries: int) -> None:
     """Move the due time on, unless the topic was paused or rescheduled since it was read."""
     unchanged = (Topic.id == topic.id) & (Topic.due_at == topic.due_at) & Topic.due_at.is_not(None)
-    session.execute(update(Topic).where(unchanged).values(due_at=due_at))
+    session.execute(update(Topic).where(unchanged).values(due_at=due_at, retries=retries))
+
+
+def set_alarmed(session: Session, topic_id: int, sources: list[str]) -> None:
+    session.execute(update(Topic).where(Topic.id == topic_id).values(alarmed=sources))
+
+
+def to_suggest_for(session: Session, before: datetime) -> Topic | None:
+    """One whose user has asked for suggestions or, unless it is paused, has had none since then."""
+    old = (Topic.suggested_at < before) & Topic.due_at.is_not(None)
+    query = select(Topic).where(Topic.suggested_at.is_(None) | old)
+    return session.scalar(query.order_by(Topic.suggested_at.nulls_first()).limit(1))
 
 
 def mark_told(session: Session, topic_id: int, now: datetime) -> None:
@@ -71,7 +83,13 @@ def mark_told(session: Session, topic_id: int, now: datetime) -> None:
 
 
 def remove(session: Session, topic_id: int) -> None:
+    """With the shared pages that no other topic has, since they tell what it was about."""
+    hold(session, topic_id)
+    pages = select(Candidate.document_id).filter_by(topic_id=topic_id).distinct()
+    seen = session.scalars(pages).all()
     # These point to the topic's documents and runs, so they go before the cascade reaches those.
     for table in (Candidate, Verdict):
         session.execute(delete(table).where(table.topic_id == topic_id))
     session.execute(delete(Topic).where(Topic.id == topic_id))
+    for chunk in chunks(seen):
+        session.execute(delete(Document).where(Document.id.in_(chunk), *documents.UNUSED))

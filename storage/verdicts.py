@@ -38,7 +38,14 @@ def stale_ids(session: Session, topic_id: int) -> Sequence[int]:
 def background(session: Session, topic_id: int, limit: int) -> Sequence[Document]:
     """The documents that the query brought most recently and the user has not rated."""
     query = select(Document).join(Verdict).where(_found(topic_id), Verdict.matched, _UNRATED)
+    query = query.where(~Verdict.expired)
     return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).all()
+
+
+def known(session: Session, topic_id: int) -> Sequence[Document]:
+    """The records that the user has imported as neither relevant nor irrelevant."""
+    query = select(Document).join(Verdict).where(Verdict.topic_id == topic_id, _UNRATED)
+    return session.scalars(query.where(Verdict.run_id.is_(None)).order_by(Verdict.id)).all()
 
 
 def subtopic_lists(session: Session, topic_id: int) -> Sequence[list[str]]:
@@ -73,10 +80,10 @@ def doubted_ids(
     return session.scalars(query.order_by(*_BEST_FIRST).limit(limit)).all()
 
 
-def set_delivery(session: Session, ids: Sequence[int], delivery: Delivery) -> int:
+def set_delivery(session: Session, ids: Sequence[int], delivery: Delivery, now: datetime) -> int:
     """Record what a digest does with verdicts. Returns how many no digest had had before."""
     untold = Verdict.delivery.in_([Delivery.PENDING, Delivery.PROMOTED])
-    query = update(Verdict).where(untold).values(delivery=delivery)
+    query = update(Verdict).where(untold).values(delivery=delivery, told_at=now)
     return sum(
         session.connection().execute(query.where(Verdict.id.in_(chunk))).rowcount
         for chunk in chunks(ids)
@@ -102,7 +109,7 @@ def set_rewrites(session: Session, leaders: Mapping[int, int | None]) -> None:
 
 def set_matched(session: Session, topic_id: int, keys: Sequence[str]) -> None:
     """Have these candidates judged again if they were held not to fit the query, as now they do."""
-    query = update(Verdict).where(~Verdict.matched, _UNRATED)
+    query = update(Verdict).where(~Verdict.matched, ~Verdict.expired, _UNRATED)
     for chunk in chunks(keys):
         groups = select(Candidate.verdict_id).where(
             Candidate.topic_id == topic_id, Candidate.key.in_(chunk)
@@ -115,7 +122,9 @@ def set_matched(session: Session, topic_id: int, keys: Sequence[str]) -> None:
 def make_stale(session: Session, topic_id: int, found_since: datetime) -> None:
     """Have the next run judge the recent unrated documents again."""
     recent = select(Run.id).where(Run.topic_id == topic_id, Run.started_at >= found_since)
-    query = update(Verdict).where(Verdict.run_id.in_(recent), ~Verdict.stale, _UNRATED)
+    query = update(Verdict).where(
+        Verdict.run_id.in_(recent), ~Verdict.stale, ~Verdict.expired, _UNRATED
+    )
     session.execute(query.values(stale=True), execution_options={"synchronize_session": False})
 
 

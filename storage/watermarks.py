@@ -1,16 +1,23 @@
 """Queries on how far searches have got, and on what they have cost."""
 
-from datetime import date
+from collections.abc import Sequence
+from datetime import date, datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from storage.tables import Quota, Watermark
+from storage.tables import Quota, Topic, Watermark
 
 
 def of_topic(session: Session, topic_id: int) -> dict[str, Watermark]:
     found = session.scalars(select(Watermark).filter_by(topic_id=topic_id))
     return {watermark.search: watermark for watermark in found}
+
+
+def topics_due(session: Session, search: str, before: datetime) -> Sequence[Topic]:
+    """Those that have made this search, and run again before then."""
+    query = select(Topic).join(Watermark).where(Watermark.search == search, Topic.due_at <= before)
+    return session.scalars(query).all()
 
 
 def spent(session: Session, source: str, day: date) -> int:

@@ -54,25 +54,36 @@ def home():
 
 
 @pytest.fixture(scope="session")
-def postgresql_url():
+def postgresql_server():
     programs = postgresql.find_programs()
     if not programs:
         pytest.skip("PostgreSQL's server is not installed")
-    with postgresql.running(programs) as url:
-        yield url
+    with postgresql.running(programs) as server:
+        yield server
+
+
+@pytest.fixture
+def new_database(request, tmp_path, monkeypatch):
+    """Call it for an empty database of a kind, which the settings then name."""
+
+    def make(kind):
+        name = f"test_{uuid4().hex}"
+        url = f"sqlite:///{tmp_path / name}.db"
+        if kind == "postgresql":
+            server = request.getfixturevalue("postgresql_server").url
+            with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+                connection.execute(f"CREATE DATABASE {name}")
+            url = f"{server}/{name}"
+        monkeypatch.setenv("NIGHTSIFT_DATABASE_URL", url)
+        return url
+
+    return make
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request, tmp_path, monkeypatch):
-    """An empty database of each kind in turn, which the settings name too."""
-    url = f"sqlite:///{tmp_path / 'test.db'}"
-    if request.param == "postgresql":
-        server, name = request.getfixturevalue("postgresql_url"), f"test_{uuid4().hex}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        url = f"{server}/{name}"
-    monkeypatch.setenv("NIGHTSIFT_DATABASE_URL", url)
-    return url
+def database_url(request, new_database):
+    """An empty database of each kind in turn."""
+    return new_database(request.param)
 
 
 @pytest.fixture

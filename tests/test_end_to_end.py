@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event
@@ -15,7 +15,7 @@ from storage.database import Database
 from storage.tables import Document, Topic
 from tests.support import searx as searx_server
 from tests.support.mail import listed
-from tests.support.processes import COMMAND, answers, installed, wait_until
+from tests.support.processes import COMMAND, answers, installed, started, wait_until
 from tests.support.stories import story, write_examples
 from tests.support.web import article, free_port, rss
 
@@ -33,15 +33,6 @@ def searx(tmp_path, monkeypatch):
     with searx_server.running(tmp_path) as searx:
         monkeypatch.setenv("NIGHTSIFT_SEARXNG_URL", searx.url)
         yield searx
-
-
-@contextmanager
-def started(*arguments):
-    with subprocess.Popen([COMMAND, *map(str, arguments)]) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def follow_a_feed(site, count):

@@ -31,9 +31,11 @@ def upgrade() -> None:
     op.create_table(
         "turns",
         sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
         sa.Column("free_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("site", name="pk_turns"),
     )
+    op.create_index("ix_turns_free_at", "turns", ["free_at"])
     op.create_table(
         "users",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -117,7 +119,6 @@ def upgrade() -> None:
         sa.Column("features", sa.JSON(), nullable=False),
         sa.Column("watch_all", sa.Boolean(), nullable=False),
         sa.Column("retries", sa.Integer(), nullable=False),
-        sa.Column("queued_for", sa.DateTime(timezone=True), nullable=True),
         sa.Column("alarmed", sa.JSON(), nullable=False),
         sa.Column("expired_through", sa.Integer(), nullable=False),
         sa.Column("suggested_at", sa.DateTime(timezone=True), nullable=True),
@@ -254,11 +255,13 @@ def upgrade() -> None:
         sa.Column("search", sa.Text(), nullable=False),
         sa.Column("since", sa.DateTime(timezone=True), nullable=False),
         sa.Column("asked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ahead", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_watermarks_topic_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("topic_id", "search", name="pk_watermarks"),
     )
+    op.create_index("ix_watermarks_search", "watermarks", ["search"])
     op.create_table(
         "embeddings",
         sa.Column("document_id", sa.Integer(), nullable=False),
@@ -345,6 +348,7 @@ def upgrade() -> None:
         sa.Column("published", sa.Date(), nullable=True),
         sa.Column("authors", sa.JSON(), nullable=False),
         sa.Column("identifiers", sa.JSON(), nullable=False),
+        sa.Column("guid", sa.Text(), nullable=True),
         sa.Column("query", sa.Text(), nullable=True),
         sa.Column("complete", sa.Boolean(), nullable=False),
         sa.Column("matched", sa.Boolean(), nullable=False),

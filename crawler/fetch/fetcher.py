@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import UTC, datetime
 from typing import Self
 from urllib.parse import urlencode
@@ -19,6 +20,7 @@ from crawler.fetch.reply import Reply, Validators
 from crawler.fetch.robots import Robots
 
 MAX_REDIRECTS = 10
+ROBOTS_SECONDS = 3600
 PAGE_SECONDS = 10
 # arXiv can think for 15 s before it answers.
 API_SECONDS = 20
@@ -26,6 +28,8 @@ RETRY_SECONDS = (0.5, 1.5)
 # A refusal that took this long is not tried again in the same run.
 RETRY_WITHIN_SECONDS = 5
 
+SharedTurn = Callable[[str, float, bool], AbstractAsyncContextManager[object]]
+"""Given a site, its delay and whether it is an API, waits for its turn among other processes."""
 _Get = Callable[[str, Validators], Awaitable[Reply]]
 
 
@@ -38,9 +42,11 @@ class Fetcher:
         host_delay: float,
         timeout: float | None = None,
         contact: str | None = None,
+        shared: SharedTurn = lambda *_: nullcontext(),
     ) -> None:
         self._connections = Connections(networks, contact)
-        self._host_delay = host_delay
+        self._host_delay, self._shared = host_delay, shared
+        self._swept_at = time.monotonic()
         self._page_seconds, self._api_seconds = timeout or PAGE_SECONDS, timeout or API_SECONDS
         self._paces: defaultdict[str, Pace] = defaultdict(Pace)
         self._robots: dict[str, asyncio.Task[Robots]] = {}
@@ -54,9 +60,7 @@ class Fetcher:
     async def rest(self) -> None:
         """While no request is being made: hang up, and forget what a later one must ask anew."""
         await self._connections.close()
-        self._robots.clear()
-        for site in [site for site, pace in self._paces.items() if pace.has_lapsed]:
-            del self._paces[site]
+        self._sweep()
 
     async def page(self, url: str, validators: Validators | None = None) -> Reply:
         """A page, if robots.txt allows each address on the way to it.
@@ -88,11 +92,20 @@ class Fetcher:
 
     async def _get_if_allowed(self, url: str, validators: Validators) -> Reply:
         origin = URL(url).origin
+        if time.monotonic() - self._swept_at > ROBOTS_SECONDS:
+            self._sweep()
         if origin not in self._robots:
             self._robots[origin] = asyncio.create_task(self._get_robots(origin))
-        robots = await self._robots[origin]
+        # Another run may be waiting for the same answer when this one is cancelled.
+        robots = await asyncio.shield(self._robots[origin])
         robots.require_allowed(url)
         return await self._get(url, validators, robots.delay)
+
+    def _sweep(self) -> None:
+        self._swept_at = time.monotonic()
+        self._robots.clear()
+        for site in [site for site, pace in self._paces.items() if pace.has_lapsed]:
+            del self._paces[site]
 
     async def _get_robots(self, origin: str) -> Robots:
         try:
@@ -105,10 +118,10 @@ class Fetcher:
 
     async def _send(self, request: Request, delay: float) -> Reply:
         """One request, tried again after a dropped connection or a busy server."""
-        pace = self._paces[urls.site(request.url)]
-        pauses = list(RETRY_SECONDS)
+        site, delay = urls.site(request.url), max(delay, self._host_delay)
+        pace, pauses = self._paces[site], list(RETRY_SECONDS)
         while True:
-            async with pace.turn(max(delay, self._host_delay)):
+            async with pace.turn(delay), self._shared(site, delay, request.trusted):
                 given_up_at = time.monotonic() + RETRY_WITHIN_SECONDS
                 try:
                     reply = await self._connections.send(request)

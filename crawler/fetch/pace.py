@@ -41,7 +41,8 @@ class Pace:
 
     @property
     def has_lapsed(self) -> bool:
-        return time.monotonic() > max(self._last + REST_SECONDS, self._closed_until)
+        idle = not self._lock.locked()
+        return idle and time.monotonic() > max(self._last + REST_SECONDS, self._closed_until)
 
     def hold(self, seconds: float) -> None:
         """Give nobody a turn for this long, as a Retry-After asks."""

@@ -9,6 +9,7 @@ from crawler.fetch.reply import Reply
 # The least that RFC 9309 has a crawler parse.
 MAX_ROBOTS_BYTES = 500 * 1024
 MAX_CRAWL_DELAY = 30
+FORBIDDEN = "the site's robots.txt forbids fetching it"
 
 
 class Robots:
@@ -33,4 +34,4 @@ class Robots:
         if self._failure:
             raise FetchError(self._failure.kind, str(self._failure))
         if not self._rules.can_fetch(url, AGENT):
-            raise FetchError(Failure.ROBOTS, "the site's robots.txt forbids fetching it")
+            raise FetchError(Failure.ROBOTS, FORBIDDEN)

@@ -11,7 +11,7 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 # Whole titles and headings, or one part of them.
 NOTICE_TITLE = _any_of(r"""
-    just a moment|one moment|one more step|attention required|pardon our interruption|captcha
+    just a moment|one moment|one more step|attention required|pardon our interruption|captcha (check|page|required)
     access (to this page has been |is )?(denied|blocked|restricted)|forbidden|too many requests
     (security|bot|browser|robot) (check(point)?|verification|challenge)|client challenge
     human verification|verification required|request (rejected|blocked|unsuccessful)|ddos-guard
@@ -44,7 +44,7 @@ CHALLENGE = _any_of(r"""
 """)
 
 NOT_FOUND = _any_of(r"""
-    (th(e|is|at)|requested) (requested )?(page|article|url|content|resource)\b[^.]{,50}(not (be )?found|(can't|couldn't) be found|does(n't| not) exist|no longer (exists|available)|is(n't| not) available|(has been|was) (re)?moved)
+    (th(e|is|at)|requested) (requested )?(page|article|url|content|resource)\b(?! of )[^.]{,50}(not (be )?found|(can't|couldn't) be found|does(n't| not) exist|no longer (exists|available)|is(n't| not) available|(has been|was) (re)?moved)
     (can't|cannot|couldn't|could not|unable to) (seem to )?find (th(e|is|at) page|what you)|nothing was found at
     (seite|artikel|inhalt)\b[^.]{,50}(nicht gefunden|existiert (leider )?nicht|nicht (mehr )?(verfügbar|vorhanden))
     page\b[^.]{,50}(introuvable|n'existe (pas|plus)|n'a pas été trouvée|n'est plus disponible)
@@ -56,7 +56,7 @@ NOT_FOUND = _any_of(r"""
 """)
 
 COOKIES = _any_of(
-    r"cookie|tracking|çerez|eväste|куки|クッキー|쿠키|informasjonskaps|\bkakor|ملفات تعريف"
+    r"cookie|(werbung|ads|advertising) [ua]nd tracking|çerez|eväste|куки|クッキー|쿠키|informasjonskaps|\bkakor|ملفات تعريف"
 )
 PURPOSES = _any_of(r"""
     consent|priva|personal|personnal|advertis|partner|partenaire|analy[stz]|publici|pubblici|anunci
@@ -65,7 +65,7 @@ PURPOSES = _any_of(r"""
 """)
 ACCEPT_CONTROL = re.compile(
     r"""(?:<(?:button|a)\b[^<>]*>(?:\s*<[^<>]*>){,3}|value=["'])[^<>"]{,25}?"""
-    r"(?:accept|agree|allow|consent|akzept|zustimm|stimme zu|einverstanden|acept|aceit|accett|akkoord"
+    r"(?:accept(?!ed|ance)|agree|allow|consent|akzept|zustimm|stimme zu|einverstanden|acept|aceit|accett|akkoord"
     r"|akcept|zgadzam|godkänn|godta|hyväksy|kabul|souhlas|приня|соглас|同意|接受|동의|قبول)"
 )
 

@@ -15,6 +15,7 @@ from crawler.read.metadata import Metadata
 _MAX_BARE_CHARS = 60
 _MAX_MESSAGE_CHARS = 700
 _MESSAGE_BLOCKS = 20
+_OPENING_CHARS = 150
 _MAX_NOTICE_CHARS = 1500
 _MAX_CONSENT_CHARS = 4000
 _MAX_TEASER_CHARS = 2000
@@ -49,11 +50,12 @@ def is_notice(html: str, stated: Metadata, layout: Layout, main: list[Block]) ->
         return True
     if stated.is_article and not bare:
         return False
-    said = [stated.title, *headings]
-    if prose < _MAX_MESSAGE_CHARS:
-        said += [block.text for block in main[:_MESSAGE_BLOCKS]]
-    message = _plain(". ".join(said))[:_MAX_CONSENT_CHARS]
-    return bool(phrases.CHALLENGE.search(message) or phrases.NOT_FOUND.search(message))
+    message = main[:_MESSAGE_BLOCKS] if prose < _MAX_MESSAGE_CHARS else []
+    places = _notice_phrases(block.text for block in message)
+    # A notice says its piece at once, or twice. One such phrase further down is a remark.
+    return bool(_notice_phrases([stated.title, *headings]) or places[1:]) or any(
+        at < _OPENING_CHARS for at in places
+    )
 
 
 def teaser(
@@ -74,6 +76,13 @@ def teaser(
         before.pop()
     # A metered site shows the whole article, and the offer under it.
     return before if _size(before) <= _MAX_TEASER_CHARS else None
+
+
+def _notice_phrases(lines: Iterable[str]) -> list[int]:
+    said = _plain(". ".join(lines))[:_MAX_CONSENT_CHARS]
+    return [
+        m.start() for kind in (phrases.CHALLENGE, phrases.NOT_FOUND) for m in kind.finditer(said)
+    ]
 
 
 def _is_notice_title(title: str) -> bool:

@@ -1,6 +1,6 @@
 """arXiv's search API."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from crawler import identifiers, text, urls
@@ -8,8 +8,9 @@ from crawler.dates import parse_date
 from crawler.documents import MAX_AUTHORS, Candidate
 from crawler.errors import SourceError
 from crawler.fetch.fetcher import Fetcher
-from crawler.query import Term
+from crawler.query import Query, Term
 from crawler.sources import replies, syntax
+from crawler.sources.harvest import matched
 from crawler.sources.search import Pages, Search
 
 # Papers are dated by submission, but become public days later.
@@ -28,12 +29,13 @@ class Arxiv:
             return
         terms = syntax.boolean(syntax.without_prefixes(query), _spell, "ANDNOT")
         window = f"[{search.start(_OVERLAP_DAYS):%Y%m%d%H%M} TO {search.end:%Y%m%d%H%M}]"
-        matched = syntax.without_prefixes(query) == query
+        exact = syntax.without_prefixes(query) == query
         start, total = 0, 1
         while start < total:
             entries, total = await self._page(fetcher, f"{terms} AND submittedDate:{window}", start)
             start += len(entries)
-            yield [_candidate(entry, matched) for entry in entries]
+            found = [_candidate(entry, exact) for entry in entries]
+            yield found if exact else _fitting(found, query)
 
     async def look_up(self, fetcher: Fetcher, number: str) -> list[Candidate]:
         reply = await fetcher.api(self.url, {"id_list": number}, self.delay)
@@ -62,6 +64,16 @@ class Arxiv:
             if entries or start == total == 0:
                 return entries, total
         raise SourceError("it keeps sending an empty page")
+
+
+def _fitting(found: list[Candidate], query: Query) -> list[Candidate]:
+    """The prefixes applied here. A category or an author is taken on arXiv's word."""
+    rest = syntax.relaxed(
+        query, lambda leaf: isinstance(leaf, Term) and leaf.field not in ("au", "cat")
+    )
+    if rest is None:
+        return [replace(one, matched=True) for one in found]
+    return [one for one in matched(found, rest) if one.matched]
 
 
 def _spell(term: Term) -> str:

@@ -58,7 +58,10 @@ class HackerNews:
 
 
 def _only_words(query: Query) -> Query | None:
-    words = syntax.relaxed(query, lambda leaf: isinstance(leaf, Term))
+    def is_term(leaf: syntax.Leaf) -> bool:
+        return isinstance(leaf, Term)
+
+    words = syntax.relaxed(query, is_term) or syntax.narrowed(query, is_term)
     return words and syntax.without_prefixes(words)
 
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field, replace
 from crawler.documents import Candidate
 from crawler.errors import CrawlError
 from crawler.matching import Content
-from crawler.query import Query, Term
+from crawler.query import Query
 from crawler.sources.replies import malformed
 from crawler.sources.search import Pages
-from crawler.sources.syntax import assume
 
 MAX_PAGES = 100
 
@@ -78,17 +77,9 @@ async def collect(
 
 def matched(page: Sequence[Candidate], query: Query) -> list[Candidate]:
     """The candidates with the query applied where the source has not; those that fit come first."""
-    # Only the source can tell an author or a category.
-    rest = assume(
-        query,
-        lambda leaf, wanted: (
-            wanted if isinstance(leaf, Term) and leaf.field in ("au", "cat") else None
-        ),
-    )
 
     def fits(one: Candidate) -> bool:
-        content = Content(f"{one.title}\n{one.snippet}", one.url)
-        return rest if isinstance(rest, bool) else content.fits(rest)
+        return Content("\n".join([one.title, one.snippet, *one.authors]), one.url).fits(query)
 
     judged = (one if one.matched else replace(one, matched=fits(one)) for one in page)
     return sorted(judged, key=lambda one: not one.matched)

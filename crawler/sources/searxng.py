@@ -27,30 +27,34 @@ class Searxng:
         starts = (search.asked, search.since) if search.asked else ()
         ranges = dict.fromkeys([*(_time_range(start, search.now) for start in starts), None])
         languages = [one.code for one in search.languages] or [""]
+        missed: dict[str, str] = {}
         for time_range, language in product(ranges, languages):
             given = {"q": syntax.web(query), "time_range": time_range, "language": language}
             params = {name: value for name, value in given.items() if value}
-            async for page in self._search(fetcher, params):
+            async for page in self._search(fetcher, params, missed):
                 yield page
 
-    async def _search(self, fetcher: Fetcher, params: dict[str, str]) -> Pages:
+    async def _search(
+        self, fetcher: Fetcher, params: dict[str, str], missed: dict[str, str]
+    ) -> Pages:
+        """`missed` gathers the engines that failed an empty search for recent pages."""
         keys: set[str] = set()
         answering: set[str] = set()
         for number in count(1):
             results, failed = await self._page(fetcher, {**params, "pageno": str(number)})
             # Some engine is nearly always down; that matters only if it explains the empty page.
-            if not results and failed and answering <= failed.keys() and "time_range" not in params:
-                reasons = ", ".join(f"{engine}: {reason}" for engine, reason in failed.items())
-                # It may be only that the others have nothing for this query.
-                raise RefusedQueryError(
-                    f"its engines did not answer ({text.title(reasons)}); enable more of them"
-                )
+            if not results and failed and answering <= failed.keys():
+                if "time_range" not in params:
+                    raise _unanswered(failed)
+                missed |= failed
             answering |= {str(dig(result, "engine")) for result in results}
             page = replies.present(map(_candidate, results))
             yield page
             if all(candidate.key in keys for candidate in page):
-                return
+                break
             keys.update(candidate.key for candidate in page)
+        if "time_range" not in params and missed.keys() - failed.keys():
+            raise _unanswered(missed)
 
     async def _page(
         self, fetcher: Fetcher, params: dict[str, str]
@@ -69,6 +73,12 @@ class Searxng:
         reply.require_success()
         failed = replies.each(dig(body, "unresponsive_engines"))
         return replies.listed(body, "results"), {str(dig(one, 0)): dig(one, 1) for one in failed}
+
+
+def _unanswered(engines: dict[str, str]) -> RefusedQueryError:
+    """No outage: it may be only that the other engines have nothing for this query."""
+    reasons = text.title(", ".join(f"{engine}: {reason}" for engine, reason in engines.items()))
+    return RefusedQueryError(f"its engines did not answer ({reasons}); enable more of them")
 
 
 def _time_range(start: datetime, now: datetime) -> str | None:

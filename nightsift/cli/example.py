@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from nightsift.cli.imports import OnlyMatching, narrowed, tell
 from nightsift.cli.options import Inputs, Json, Owner, Subtopics, TopicName, installed
 from nightsift.cli.output import finish, print_rows, progress_bar
 from nightsift.errors import UsageError
@@ -20,30 +21,27 @@ def add(
     irrelevant: Annotated[
         bool, Option("--irrelevant", help="They show what you don't want.")
     ] = False,
+    only_matching: OnlyMatching = None,
     user: Owner = None,
 ) -> None:
     """Teach a topic with more examples. A folder's subfolders name subtopics."""
-    from nightsift.examples import add_examples
+    from nightsift.importing import add_to_topic, prepare
     from nightsift.inputs import as_examples, read_documents
-    from nightsift.reports import changes_in_words
     from nightsift.topics import find_topic
 
     if irrelevant and subtopics:
         raise UsageError("An irrelevant example has no subtopics; leave out --subtopic.")
     with installed() as installation:
-        settings, database = installation.settings, installation.database
-        with database.read() as session:
-            find_topic(session, name, user)
+        settings = installation.settings
+        with installation.database.read() as session:
+            topic = find_topic(session, name, user)
         with progress_bar():
             read = read_documents(inputs, settings.allow_networks, settings.host_delay)
-        records, skipped = as_examples(read, irrelevant=irrelevant, subtopics=subtopics or ())
-        with database.write() as session:
-            changes = add_examples(
-                session, find_topic(session, name, user), records, installation.clock()
-            )
-    if records:
-        print(f"{changes_in_words(changes)}.")
-    finish(skipped)
+            chosen = as_examples(read, irrelevant=irrelevant, subtopics=subtopics or ())
+            given = prepare(settings, [chosen])
+        given = narrowed(given, topic.queries, only_matching)
+        tell(given, add_to_topic(installation, topic.id, given))
+    finish(given.skipped)
 
 
 @app.command("list")

@@ -7,9 +7,12 @@ import sys
 import typer
 
 from nightsift.cli import (
+    backup,
     demo,
+    doctor,
     evaluate,
     example,
+    export,
     hits,
     read,
     run,
@@ -18,6 +21,7 @@ from nightsift.cli import (
     suggest,
     topic,
     user,
+    why,
 )
 from nightsift.cli.output import warn
 from nightsift.errors import NightsiftError, UsageError
@@ -30,10 +34,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (demo.demo, serve.serve, run.run, hits.hits, hits.rate, read.read, sift.sift):
-    app.command()(command)
-app.command()(suggest.suggest)
-app.command()(evaluate.evaluate)
+_COMMANDS = (
+    *(demo.demo, serve.serve, run.run, hits.hits, hits.rate, why.why, suggest.suggest),
+    *(read.read, sift.sift, evaluate.evaluate, export.export, export.import_),
+    *(backup.backup, backup.restore, doctor.doctor, serve.worker),
+)
+for command in _COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
 for group in (topic.app, example.app, user.app):
     app.add_typer(group)
 
@@ -64,4 +71,7 @@ def execute(arguments: list[str]) -> int:
         # The reader, such as `head`, has had enough. Keep Python's last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        warn(f"{error.filename or 'A file'} can't be used ({error.strerror}); check the disk.")
+        return 1
     return status if isinstance(status, int) else 0

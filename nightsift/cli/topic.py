@@ -4,14 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from classifier.texts import Strictness
+from classifier.texts import Method, Strictness
+from nightsift.cli.imports import OnlyMatching, narrowed, tell
 from nightsift.cli.options import Json, Owner, TopicName, Yes, installed
 from nightsift.cli.output import cell, confirm, finish, print_json, print_rows, warn
+from nightsift.cli.sift import Features, chosen_features
 from nightsift.wording import counted, local_time
 
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
+    from nightsift.importing import Import
     from nightsift.settings import Settings
     from storage.tables import Topic
 
@@ -34,6 +37,10 @@ Schedule = Annotated[
     Option(metavar="CRON", help="When to run, in the user's time zone. By default, at 03:00."),
 ]
 Strict = Annotated[Strictness | None, Option(help="How much to keep. At first, balanced.")]
+WatchAll = Annotated[
+    bool | None, Option("--watch-all/--watch-starred", help="Which hits to revisit for updates.")
+]
+Methods = Annotated[Method | None, Option(help="The classification method. At first, auto.")]
 Must = Annotated[Many, Option(metavar="WORDS", help="Reject what lacks these.")]
 Always = Annotated[Many, Option(metavar="WORDS", help="Keep what has these.")]
 Never = Annotated[Many, Option(metavar="WORDS", help="Reject what has these.")]
@@ -50,6 +57,7 @@ def add(
     irrelevant: Annotated[
         Many, Option(metavar="INPUT", help="The same, of what you don't.")
     ] = None,
+    only_matching: OnlyMatching = None,
     sources: Sources = None,
     feeds: Feeds = None,
     languages: Languages = None,
@@ -59,6 +67,9 @@ def add(
     always: Always = None,
     never: Never = None,
     block: Block = None,
+    watch_all: WatchAll = None,
+    method: Methods = None,
+    features: Features = None,
     user: Annotated[
         str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")
     ] = None,
@@ -79,14 +90,18 @@ def add(
         strictness or Strictness.BALANCED,
         rules,
         languages or [],
+        bool(watch_all),
+        method or Method.AUTO,
+        list(chosen_features(features)),
     )
+
+    def read() -> "Import":
+        found = named_examples(installation.settings, relevant or [], irrelevant or [])
+        return narrowed(found, given.queries, only_matching)
+
     with installed() as installation:
-        topic, skipped = register(
-            installation,
-            given,
-            user,
-            lambda: named_examples(installation.settings, relevant or [], irrelevant or []),
-        )
+        made = register(installation, given, user, read)
+        topic = made.topic
         with installation.database.read() as session:
             wanted, unwanted = (
                 examples.count(session, topic.id, relevant=r) for r in (True, False)
@@ -94,12 +109,15 @@ def add(
     taught = counted(wanted, "relevant example") + (
         f" and {unwanted} irrelevant" if unwanted else ""
     )
+    tell(made.given, made.changes)
     print(f"Added topic {topic.name!r} for {topic.user.email}, with {taught}.")
+    if topic.queries and not queries:
+        print(f"It searches for: {'; '.join(topic.queries)}")
     print(f"`nightsift serve` runs it next on {_next_run(topic)}; `nightsift run` runs it now.")
     if not wanted:
         warn(_KEYWORD_ALERT)
     _warn_of_sources(topic, installation.settings)
-    finish(skipped)
+    finish(made.given.skipped)
 
 
 @app.command("list")
@@ -156,6 +174,9 @@ def edit(
     always: Always = None,
     never: Never = None,
     block: Block = None,
+    watch_all: WatchAll = None,
+    method: Methods = None,
+    features: Features = None,
     user: Owner = None,
 ) -> None:
     """Change a topic. What you give replaces what it had; an empty value clears a list."""
@@ -178,6 +199,9 @@ def edit(
             strictness or Strictness(topic.strictness),
             {rule: choose(typed, topic.rules[rule]) for rule, typed in rules.items()},
             choose(languages, topic.languages),
+            topic.watch_all if watch_all is None else watch_all,
+            method or Method(topic.method),
+            list(chosen_features(features or topic.features)),
         )
         definition = checked(given, [*available_sources(installation.settings), *topic.sources])
         redefine(session, topic, definition, installation.clock())
@@ -248,6 +272,9 @@ def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, objec
         "languages": topic.languages,
         "schedule": topic.schedule,
         "strictness": topic.strictness,
+        "method": topic.method,
+        "features": topic.features,
+        "watch_all": topic.watch_all,
         **topic.rules,
         "paused": topic.due_at is None,
         "next_run": (topic.due_at and topic.due_at.isoformat()) if as_json else _next_run(topic),

@@ -41,7 +41,7 @@ def play() -> Iterator[str]:
         )
         with open_installation(settings) as installation:
             examples = named_examples(settings, [str(_EXAMPLES)], [])
-            topic, _ = register(installation, _TOPIC, "you@example.org", lambda: examples)
+            topic = register(installation, _TOPIC, "you@example.org", lambda: examples).topic
             yield "The query is `mercury`: a planet, a band, a ferry and a poison."
             yield "The examples are all about the poison. Every page is fictional and served here."
             for night in (1, 2):

@@ -1,7 +1,7 @@
 """Decides what a user's next digest says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -9,9 +9,10 @@ from sqlalchemy.orm import Session
 
 from nightsift.digest import questions
 from nightsift.digest.entries import Entry, best_stories, by_subtopic, entries
-from nightsift.digest.problems import FAILURES_WORTH_A_MAIL, has_begun_failing, problems
-from storage import examples, readings, runs, subscriptions, topics, verdicts
-from storage.tables import Delivery, Run, Topic, User
+from nightsift.digest.passage import passage
+from nightsift.digest.problems import Alarms, alarms, problems
+from storage import examples, readings, runs, subscriptions, suggestions, topics, verdicts
+from storage.tables import Delivery, Run, Suggestion, Topic, User
 
 MAX_PROBLEMS = 10
 
@@ -24,15 +25,17 @@ class Section:
     subtopics: dict[str, list[Entry]]
     listed: Sequence[int]
     counted: Sequence[int]
+    updates: list[Entry]
     own: bool = False
-    """The rest is for the topic's owner. A subscriber gets only the hits."""
+    """The rest is for the topic's owner. A subscriber gets only hits and updates."""
     promoted: Sequence[int] = ()
     near_misses: Sequence[Entry] = ()
     untaught: Sequence[Entry] = ()
     sifted: int = 0
     keyword_alert: bool = False
     problems: Sequence[str] = ()
-    alarm: bool = False
+    alarms: Alarms = field(default_factory=Alarms)
+    suggestions: Sequence[Suggestion] = ()
     last_run_id: int = 0
 
     @property
@@ -45,7 +48,7 @@ class Section:
 
     @property
     def shown(self) -> bool:
-        return bool(self.hits or self.promoted or self.asked)
+        return bool(self.hits or self.updates or self.promoted or self.asked)
 
     @property
     def deliveries(self) -> dict[Delivery, Sequence[int]]:
@@ -54,7 +57,8 @@ class Section:
 
     def is_worth_a_mail(self, now: datetime) -> bool:
         breaks_silence = self.near_misses and questions.is_silent(self.topic, now)
-        return bool(self.hits or self.promoted or self.untaught or breaks_silence or self.alarm)
+        news = self.hits or self.updates or self.promoted or self.untaught
+        return bool(news or breaks_silence or self.alarms.raised or self.alarms.ended)
 
 
 @dataclass(frozen=True)
@@ -78,26 +82,41 @@ def compose(session: Session, user: User, size: int, now: datetime) -> Digest | 
         topic: runs.unreported(session, topic.id) for topic in topics.of_user(session, user.id)
     }
     near = questions.near_misses(session, covered, now)
-    sections = [_own(session, topic, size, covered[topic], near[topic]) for topic in covered]
+    sections = [_own(session, topic, size, covered[topic], near[topic], now) for topic in covered]
     for subscription in subscriptions.of_user(session, user.id):
         untold = readings.untold_ids(session, subscription)
-        sections.append(_hits(session, subscription.topic, size, untold))
+        sections.append(_hits(session, user, subscription.topic, size, untold))
     if not any(section.is_worth_a_mail(now) for section in sections):
         return None
     return Digest(user, now.astimezone(ZoneInfo(user.timezone)).date(), sections)
 
 
-def _hits(session: Session, topic: Topic, size: int, pending: Sequence[int]) -> Section:
+def _hits(
+    session: Session, reader: User, topic: Topic, size: int, pending: Sequence[int]
+) -> Section:
     stories = best_stories(session, topic, pending, size)
     listed = [entry.id for story in stories for entry in (story, *story.rewrites)]
-    return Section(topic, by_subtopic(stories), listed, sorted(set(pending).difference(listed)))
+    news = readings.news(session, reader.id, topic.id, size)
+    updates = [
+        replace(e, passage=passage(news[e.id], [])) for e in entries(session, topic, list(news))
+    ]
+    counted = sorted(set(pending).difference(listed))
+    return Section(topic, by_subtopic(stories), listed, counted, updates)
 
 
 def _own(
-    session: Session, topic: Topic, size: int, covered: Sequence[Run], near: list[int]
+    session: Session,
+    topic: Topic,
+    size: int,
+    covered: Sequence[Run],
+    near: list[int],
+    now: datetime,
 ) -> Section:
+    offered = suggestions.open_of(session, topic.id)
     return replace(
-        _hits(session, topic, size, verdicts.hit_ids(session, topic.id, Delivery.PENDING)),
+        _hits(
+            session, topic.user, topic, size, verdicts.hit_ids(session, topic.id, Delivery.PENDING)
+        ),
         own=True,
         promoted=verdicts.hit_ids(session, topic.id, Delivery.PROMOTED),
         near_misses=entries(session, topic, near),
@@ -105,6 +124,7 @@ def _own(
         sifted=sum(run.new for run in covered),
         keyword_alert=not examples.count(session, topic.id, relevant=True),
         problems=problems(covered, ZoneInfo(topic.user.timezone), min(size, MAX_PROBLEMS)),
-        alarm=has_begun_failing(runs.latest(session, topic.id, FAILURES_WORTH_A_MAIL + 1)),
+        alarms=alarms(session, topic, now),
+        suggestions=[one for one in offered[:1] if not one.told and size],
         last_run_id=max((run.id for run in covered), default=0),
     )

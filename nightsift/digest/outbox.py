@@ -11,17 +11,18 @@ from nightsift.digest.render import write_digest
 from nightsift.digest.save import save
 from nightsift.digest.smtp import send
 from nightsift.digest.timing import next_digest
-from nightsift.errors import MailServerError, SendError
+from nightsift.errors import MailServerError, RefusedMailError, SendError
 from nightsift.installation import Installation
 from nightsift.leases import topic_lease
 from nightsift.links import load_links
 from nightsift.settings import Settings
 from nightsift.subscriptions import readable
-from storage import leases, outbox, readings, runs, topics, users, verdicts
+from storage import expiry, leases, outbox, readings, runs, topics, users, verdicts
 from storage.database import Database
-from storage.tables import Mail, Topic, User
+from storage.tables import Mail, Suggestion, Topic, User
 
 RETRY_AFTER = timedelta(minutes=15)
+MAILS_KEPT = timedelta(days=365)
 # How long a digest waits for its reader's other topics.
 LONGEST_WAIT = timedelta(hours=6)
 
@@ -32,6 +33,7 @@ class Sending:
     path: Path | None = None
     """Where the digest was saved, if there is no mail server."""
     error: str | None = None
+    refused: bool = False
 
 
 def has_work(session: Session, now: datetime) -> bool:
@@ -60,6 +62,7 @@ def queue_digest(installation: Installation, user: User) -> bool:
             return False
         digest, mail = written
         if all(_record(session, user, section, now) for section in digest.sections):
+            expiry.drop_old_mails(session, user.id, now - MAILS_KEPT)
             session.add(mail)
             return True
         session.rollback()
@@ -83,6 +86,7 @@ def _due(session: Session, now: datetime, *, patient: bool) -> list[User]:
 
 def _record(session: Session, user: User, section: Section, now: datetime) -> bool:
     """Whether the section's verdicts still stood as it has them."""
+    readings.clear_news(session, user.id, [entry.id for entry in section.updates])
     if not section.own:
         told = [*section.listed, *section.counted]
         if len(verdicts.by_ids(session, told, lock=True)) < len(told):
@@ -90,10 +94,14 @@ def _record(session: Session, user: User, section: Section, now: datetime) -> bo
         readings.mark(session, user.id, told, told=True)
         return True
     runs.mark_reported(session, section.topic.id, section.last_run_id)
+    topics.set_alarmed(session, section.topic.id, sorted(section.alarms.standing))
+    for suggestion in section.suggestions:
+        if offered := session.get(Suggestion, suggestion.id):
+            offered.told = True
     if section.shown:
         topics.mark_told(session, section.topic.id, now)
     deliveries = section.deliveries.items()
-    return all(verdicts.set_delivery(session, ids, how) == len(ids) for how, ids in deliveries)
+    return all(verdicts.set_delivery(session, ids, how, now) == len(ids) for how, ids in deliveries)
 
 
 def send_waiting(
@@ -108,16 +116,16 @@ def send_waiting(
             mail = session.get(Mail, mail_id, options=[undefer(Mail.message)])
         if mail is None:
             continue
-        path, problem = None, outage
+        path, problem, refused = None, outage, False
         try:
             if outage is None:
                 path = _deliver(mail, settings)
         except SendError as error:
-            problem = str(error)
+            problem, refused = str(error), isinstance(error, RefusedMailError)
             outage = problem if isinstance(error, MailServerError) else None
         with database.write() as session:
-            outbox.record_attempt(session, mail_id, now, problem)
-        sendings.append(Sending(mail.user.email, path, problem))
+            outbox.record_attempt(session, mail_id, now, problem, refused)
+        sendings.append(Sending(mail.user.email, path, problem, refused))
     return sendings
 
 

@@ -3,11 +3,12 @@
 import smtplib
 import ssl
 from base64 import b64encode
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from email.utils import parseaddr
 from urllib.parse import urlsplit
 
-from nightsift.errors import MailServerError, SendError
+from nightsift.errors import MailServerError, RefusedMailError, SendError
 from nightsift.links import is_loopback
 
 TIMEOUT_SECONDS = 30
@@ -23,20 +24,33 @@ _LOGIN_REFUSED = (
 def send(
     message: bytes, sender: str, recipient: str, url: str, login: tuple[str, str] | None
 ) -> None:
+    with _session(url, login) as server:
+        server.sendmail(parseaddr(sender)[1], [recipient], message)
+
+
+def try_server(url: str, login: tuple[str, str] | None) -> None:
+    """Connect and log in, and send nothing."""
+    with _session(url, login):
+        pass
+
+
+@contextmanager
+def _session(url: str, login: tuple[str, str] | None) -> Iterator[smtplib.SMTP]:
     try:
         with closing(_connect(url)) as server:
             _secure(server, url)
             if login:
                 _log_in(server, *login)
-            server.sendmail(parseaddr(sender)[1], [recipient], message)
-            # The mail is accepted: a failed goodbye must not make us send it again.
+            yield server
+            # Any mail is accepted: a failed or slow goodbye must not make us send it again.
             with suppress(OSError):
-                server.quit()
+                server.putcmd("quit")
     except smtplib.SMTPAuthenticationError as error:
         raise MailServerError(_LOGIN_REFUSED) from error
     except smtplib.SMTPRecipientsRefused as error:
-        answer = _answer(*error.recipients[recipient])
-        raise SendError(f"the mail server refused the address ({answer}); check it") from error
+        [(code, words)] = error.recipients.values()
+        problem = f"the mail server refused the address ({_answer(code, words)}); check it"
+        raise _refusal(code)(problem) from error
     except smtplib.SMTPSenderRefused as error:
         raise MailServerError(
             f"the mail server refused the sender ({_answer(error.smtp_code, error.smtp_error)}); "
@@ -44,7 +58,9 @@ def send(
         ) from error
     except smtplib.SMTPDataError as error:
         answer = _answer(error.smtp_code, error.smtp_error)
-        raise SendError(f"the mail server refused the message ({answer})") from error
+        raise _refusal(error.smtp_code)(
+            f"the mail server refused the message ({answer})"
+        ) from error
     except ssl.SSLCertVerificationError as error:
         raise MailServerError(
             f"the mail server's certificate is not trusted ({error.verify_message}); "
@@ -85,6 +101,10 @@ def _log_in(server: smtplib.SMTP, user: str, password: str) -> None:
     code, answer = server.docmd("AUTH PLAIN", b64encode(f"\0{user}\0{password}".encode()).decode())
     if code != 235:
         raise smtplib.SMTPAuthenticationError(code, answer)
+
+
+def _refusal(code: int) -> type[SendError]:
+    return RefusedMailError if code >= 500 else SendError
 
 
 def _answer(code: int, text: bytes | str) -> str:

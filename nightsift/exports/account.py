@@ -1,39 +1,40 @@
 """All that is a user's, as one archive."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from nightsift.definitions import definition_of
-from nightsift.hits import list_hits
-from storage import examples, topics
+from crawler.outputs.formats import Format
+from nightsift.exports.collection import export, file_name
+from nightsift.hits import Filters
+from storage import topics
 from storage.database import Database
 from storage.tables import User
+
+_SETTINGS = ("email", "timezone", "cadence", "digest_hour", "digest_weekday", "digest_size")
 
 
 def account_archive(database: Database, user: User) -> Iterator[bytes]:
     with TemporaryFile() as file:
-        with ZipFile(file, "w", ZIP_DEFLATED) as archive, database.read() as session:
-            for topic in topics.of_user(session, user.id):
-                taught = [
-                    {
-                        "url": one.verdict.document.url,
-                        "title": one.verdict.document.title,
-                        "text": one.verdict.document.text,
-                        "relevant": one.relevant,
-                        "labels": one.subtopics,
-                    }
-                    for one in examples.of_topic(session, topic.id)
-                ]
-                parts = {
-                    "topic": [vars(definition_of(topic))],
-                    "examples": taught,
-                    "hits": list(map(vars, list_hits(session, topic.id))),
-                }
-                for name, lines in parts.items():
-                    content = "".join(json.dumps(line, default=str) + "\n" for line in lines)
-                    archive.writestr(f"{topic.id}/{name}.jsonl", content)
+        with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            for name, pieces in _contents(database, user):
+                with archive.open(name, "w", force_zip64=True) as member:
+                    member.writelines(piece.encode() for piece in pieces)
         file.seek(0)
         while chunk := file.read(1 << 20):
             yield chunk
+
+
+def _contents(database: Database, user: User) -> Iterator[tuple[str, Iterable[str]]]:
+    yield "account.json", [json.dumps({name: getattr(user, name) for name in _SETTINGS})]
+    with database.read() as session:
+        owned = topics.of_user(session, user.id)
+    parts = [("", None, Filters()), ("hits-", Format.JSONL, Filters())]
+    parts += [("starred-", Format.JSONL, Filters(starred_by=user.id))]
+    for topic in owned:
+        for prefix, form, filters in parts:
+            yield (
+                f"{topic.id}/{prefix}{file_name(topic, form)}",
+                export(database, topic, form, filters),
+            )

@@ -15,7 +15,7 @@ from storage.database import Database, chunks
 
 @dataclass(frozen=True)
 class StoredEmbeddings:
-    """For texts whose `id` is a stored document's."""
+    """For texts whose `id` is a stored document's. One text may have none."""
 
     database: Database
     encoder: Embedder
@@ -37,8 +37,9 @@ class StoredEmbeddings:
             self.progress("Embedding", done, len(missing))
             vectors = self.encoder.embed(chunk).astype("<f2")
             fresh = {text.id: row.tobytes() for text, row in zip(chunk, vectors, strict=True)}
-            with self.database.write() as session:
-                embeddings.store(session, fresh, self.identity)
+            if stored := {key: vector for key, vector in fresh.items() if key}:
+                with self.database.write() as session:
+                    embeddings.store(session, stored, self.identity)
             known |= fresh
             done += len(chunk)
         return np.array([np.frombuffer(known[text.id], "<f2").reshape(2, -1) for text in texts])

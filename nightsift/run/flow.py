@@ -1,14 +1,19 @@
-"""The flow that the scheduler and the command line both call."""
+"""The flow that the scheduler, the workers, the web app and the command line all call."""
 
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
+from classifier.texts import MethodError
 from crawler.fetch.fetcher import Fetcher
 from nightsift.errors import EncoderError
 from nightsift.installation import Clock
+from nightsift.run.complete import complete_examples
+from nightsift.run.expire import expire
 from nightsift.run.feeds import Poller
 from nightsift.run.gather import Gathering
 from nightsift.run.judge import judge, reopen
@@ -17,11 +22,14 @@ from nightsift.run.plan import plan
 from nightsift.run.progress import Progress
 from nightsift.run.read import read
 from nightsift.run.recorded import recorded
+from nightsift.run.revisit import revisit
 from nightsift.run.search import Searcher
-from nightsift.run.tally import Tally
+from nightsift.run.tally import RUN, Tally, health_after
+from nightsift.run.threads import on_a_thread
 from nightsift.sources import Offers
 from storage import runs
 from storage.database import Database
+from storage.errors import StorageError
 from storage.tables import Run, Topic
 
 if TYPE_CHECKING:
@@ -42,12 +50,19 @@ class Flow:
     """Called only when there is something to judge. It may raise EncoderError."""
     clock: Clock
     progress: Progress
+    scheduled: bool = False
+    """The scheduler started it, and will try again if it reaches nothing."""
+    deadline: timedelta = timedelta(hours=3)
+    """For a topic's requests, and then again for its sifting."""
 
     async def run(self, topic_ids: Sequence[int]) -> AsyncGenerator[Run | None]:
         """Each topic's finished run in turn, or None if the topic was removed before that."""
         with self.database.write() as session:
             topics = {key: topic for key in topic_ids if (topic := session.get(Topic, key))}
-            tallies = {key: Tally(runs.start(session, key, self.clock()).id) for key in topics}
+            tallies = {
+                key: Tally(runs.start(session, key, self.clock(), self._is_retry(topic)).id)
+                for key, topic in topics.items()
+            }
         async with self._gather(list(topics.values()), tallies) as gathering:
             for key in topic_ids:
                 yield (
@@ -56,25 +71,42 @@ class Flow:
 
     async def judge_again(self, topic: Topic) -> None:
         """The last stages alone, for a topic that its user has changed."""
-        await asyncio.to_thread(self._sift, topic.id, set(), self.progress)
+        await complete_examples(self.database, self.fetcher, topic.id, self.clock(), self.progress)
+        await self._sift(topic.id, set(), self.progress)
 
     async def _stages(self, topic: Topic, tally: Tally, gathering: Gathering) -> None:
         progress = recorded(self.database, tally.run_id, self.progress)
-        await gathering.wait_for(topic.id, progress)
-        await read(self.database, self.fetcher, topic.id, self.clock(), progress)
-        # On a thread, so that other topics' requests don't time out meanwhile.
-        await asyncio.to_thread(self._sift, topic.id, tally.notes, progress)
+        try:
+            async with asyncio.timeout(self.deadline.total_seconds()):
+                await gathering.wait_for(topic.id, progress)
+                # Its pages would fail too, and be judged on their snippets.
+                if self.scheduled and tally.is_offline:
+                    return
+                for stage in (read, complete_examples, revisit):
+                    await stage(self.database, self.fetcher, topic.id, self.clock(), progress)
+        except TimeoutError:
+            tally.failed(RUN, "it passed its deadline, and the next takes up the rest; narrow it")
+        await self._sift(topic.id, tally.notes, progress)
 
-    def _sift(self, topic_id: int, notes: set[str], progress: Progress) -> None:
-        merge(self.database, reopen(self.database, topic_id))
-        judge(self.database, topic_id, lambda: self._encoder(notes), progress)
+    async def _sift(self, topic_id: int, notes: set[str], progress: Progress) -> None:
+        def stages(progress: Progress) -> None:
+            merge(self.database, reopen(self.database, topic_id), progress)
+            judge(self.database, topic_id, partial(self._encoder, notes), progress)
+            expire(self.database, topic_id, self.clock(), progress)
+
+        async with asyncio.timeout(self.deadline.total_seconds()):
+            await on_a_thread(stages, progress)
 
     async def _run(self, topic: Topic, tally: Tally, gathering: Gathering) -> Run | None:
         try:
             await self._stages(topic, tally, gathering)
         except Exception as error:  # noqa: BLE001 - one topic never stops the others
             _log.debug("Topic %r failed", topic.name, exc_info=True)
-            tally.failed("run", f"it broke off, and the next takes it up ({error!r:.300})")
+            cause = str(error) if isinstance(error, StorageError | MethodError) else repr(error)
+            problem = f"it broke off, and the next takes it up ({cause:.300})"
+            tally.failed(RUN, problem, health_after(error))
+        if RUN in topic.alarmed:
+            tally.answered(RUN)
         with self.database.write() as session:
             run = session.get(Run, tally.run_id)
             if run is not None:
@@ -83,11 +115,16 @@ class Flow:
                 run.health = dict(sorted(tally.health.items()))
             return run
 
+    def _is_retry(self, topic: Topic) -> bool:
+        return self.scheduled and topic.retries > 0
+
     def _gather(self, topics: Sequence[Topic], tallies: dict[int, Tally]) -> Gathering:
         database, fetcher, limit = self.database, self.fetcher, self.max_results
         with database.read() as session:
             queues = plan(session, topics, self.offers, self.clock())
-        searcher = Searcher(database, fetcher, self.offers, limit, self.clock, tallies)
+        searcher = Searcher(
+            database, fetcher, self.offers, limit, self.clock, tallies, self.scheduled
+        )
         return Gathering(searcher, queues, Poller(database, fetcher, limit, tallies), topics)
 
     def _encoder(self, notes: set[str]) -> "Embedder | None":

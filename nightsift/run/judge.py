@@ -12,10 +12,11 @@ from crawler.matching import Content
 from crawler.query import Query, parse
 from nightsift.documents import any_query, to_content, to_text
 from nightsift.rules import Rules
-from nightsift.run.progress import Progress
+from nightsift.run.progress import Progress, silent
+from nightsift.subtopics import within_size
 from storage import examples, readings, topics, verdicts
 from storage.database import Database, chunks
-from storage.tables import Delivery, Topic, Verdict
+from storage.tables import Delivery, Document, Topic, Verdict
 
 if TYPE_CHECKING:
     from classifier.encoder import Embedder
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 REJUDGED = timedelta(days=14)
 # Rewrites are looked for among this many of the best pending hits; a digest shows fewer.
 _FOLDED_AMONG = 300
+_LEAST_KEPT_SCORE = 0.01
 _parsed = lru_cache(parse)
 
 
@@ -35,7 +37,9 @@ def reopen(database: Database, topic_id: int) -> Topic:
         topic = session.get_one(Topic, topic_id)
         if topic.changed_at:
             verdicts.make_stale(session, topic_id, topic.changed_at - REJUDGED)
-            topic.changed_at = None
+            # A large import is completed in several passes.
+            if not examples.incomplete(session, topic_id, 1):
+                topic.changed_at = None
         return topic
 
 
@@ -48,16 +52,9 @@ def judge(
     with database.read() as session:
         topic = session.get_one(Topic, topic_id)
         waiting = verdicts.stale_ids(session, topic_id)
-        taught = examples.count(session, topic_id, relevant=True) > 0
     if not waiting:
         return
-    learnt = None
-    if taught:
-        progress("Learning", 0, 1)
-        # scikit-learn takes a second to import, which a night with nothing new should not pay.
-        from nightsift.run.training import train
-
-        learnt = train(database, topic, encoder(), progress)
+    learnt = _learn(database, topic, encoder, progress)
     done = 0
     for ids in chunks(waiting):
         progress("Judging", done, len(waiting))
@@ -73,6 +70,27 @@ def judge(
         done += len(ids)
     if learnt is not None:
         _fold_rewrites(database, topic_id, learnt.model)
+
+
+def try_out(
+    database: Database, topic: Topic, document: Document, encoder: "Callable[[], Embedder | None]"
+) -> texts.Verdict:
+    """What the verdict would be on a document that is not stored, had a search returned it."""
+    learnt = _learn(database, topic, encoder, silent)
+    return _decide(topic, learnt, [Verdict(id=0, document=document, matched=True)])[0]
+
+
+def _learn(
+    database: Database, topic: Topic, encoder: "Callable[[], Embedder | None]", progress: Progress
+) -> "Learnt | None":
+    with database.read() as session:
+        if not examples.can_teach(session, topic.id):
+            return None
+    progress("Learning", 0, 1)
+    # scikit-learn takes a second to import, which a night with nothing new should not pay.
+    from nightsift.run.training import train
+
+    return train(database, topic, encoder(), progress)
 
 
 def _decide(
@@ -120,7 +138,9 @@ def _record(verdict: Verdict, decided: texts.Verdict, starred: bool) -> None:
     if promoted and verdict.delivery is Delivery.PENDING:
         verdict.delivery = Delivery.PROMOTED
     verdict.relevant, verdict.score = decided.relevant, decided.score
-    verdict.subtopics, verdict.reasons = list(decided.subtopics), list(decided.reasons)
+    verdict.subtopics, verdict.reasons = within_size(decided.subtopics), list(decided.reasons)
+    scores = decided.subtopic_scores.items()
+    verdict.subtopic_scores = {path: round(p, 3) for path, p in scores if p >= _LEAST_KEPT_SCORE}
     verdict.keywords, verdict.doubt = list(decided.keywords), decided.doubt
 
 

@@ -12,6 +12,7 @@ from crawler.query import Query
 from nightsift.documents import any_query
 from nightsift.groups import Groups, fingerprint_of
 from nightsift.rules import Rule, Rules
+from nightsift.run.progress import Progress, silent
 from storage import candidates, examples
 from storage.database import Database
 from storage.tables import Candidate, Delivery, Document, Topic, Verdict
@@ -39,7 +40,7 @@ class _Arrival:
     copy: _Copy
 
 
-def merge(database: Database, topic: Topic) -> None:
+def merge(database: Database, topic: Topic, progress: Progress = silent) -> None:
     query, rules = any_query(topic), Rules(topic.rules)
     if topic.rules.get(Rule.BLOCK):
         _replace_blocked(database, topic.id, query, rules)
@@ -49,6 +50,7 @@ def merge(database: Database, topic: Topic) -> None:
         arrivals = [_arrival(one, one.document, query) for one in batch if one.document]
         if not arrivals:
             return
+        progress("Merging duplicates", 0, 1)
         with database.write() as session:
             _place(session, topic.id, arrivals, rules)
 
@@ -66,7 +68,7 @@ def _arrival(candidate: Candidate, document: Document, query: Query | None) -> _
     matched = candidate.matched or query is None
     if query is not None and not matched:
         content = f"{candidate.title}\n{candidate.snippet}\n{document.title}\n{document.text}"
-        matched = Content(content, document.url).fits(query)
+        matched = Content(content, document.url, document.language).fits(query)
     fingerprint = fingerprint_of(document, candidate)
     published = document.published or candidate.published
     copy = _Copy(document, fingerprint.wording.signature, published, matched, candidate.query)
@@ -81,6 +83,9 @@ def _place(session: Session, topic_id: int, arrivals: list[_Arrival], rules: Rul
             verdict, *absorbed = gathered
             for copy in [*map(_leader, absorbed), arrival.copy]:
                 _offer(session, verdict, copy, rules)
+            # A rating that came with an imported topic joins the collection once it is found.
+            if verdict.run_id is None and (word := examples.of_verdict(session, verdict.id)):
+                verdict.run_id = arrival.candidate.run_id if word.rated else None
         else:
             run_id = arrival.candidate.run_id
             verdict = Verdict(topic_id=topic_id, run_id=run_id, delivery=Delivery.PENDING)
@@ -91,11 +96,13 @@ def _place(session: Session, topic_id: int, arrivals: list[_Arrival], rules: Rul
 
 def _offer(session: Session, verdict: Verdict, copy: _Copy, rules: Rules) -> None:
     held = verdict.document
+    if verdict.expired:
+        return
     if held.unread and verdict.matched:
         copy = replace(copy, matched=True)
     if not _improves(verdict, copy, rules):
         return
-    if not examples.of_verdict(session, verdict.id):
+    if verdict.run_id and not examples.of_verdict(session, verdict.id):
         _lead(verdict, copy)
     elif held.unread and not copy.document.unread:
         # The user's word stands, and now has a text to teach with.

@@ -17,6 +17,8 @@ from storage.tables import Topic, Watermark
 
 # How far back a new search starts, beside each source's own overlap.
 FIRST_WINDOW = timedelta(days=14)
+# A search also serves the topics that would make it within this time.
+NIGHT = timedelta(hours=6)
 # Of a daily quota, a search leaves this many pages for each that is still to come.
 _RESERVED_PAGES = 3
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -28,11 +30,15 @@ class Asker:
     typed: str
     watermark: Watermark
 
+    def is_served(self, now: datetime) -> bool:
+        return bool(self.watermark.ahead and now - (self.watermark.asked_at or _NEVER) < 2 * NIGHT)
+
 
 @dataclass(frozen=True)
 class Shared:
     """A search, and all the topics that want it."""
 
+    key: str
     query: Query
     languages: tuple[str, ...]
     askers: list[Asker] = field(default_factory=list)
@@ -65,12 +71,20 @@ def plan(
             for query, typed in queries.items():
                 key = sha256(f"{name} {languages} {query}".casefold().encode()).hexdigest()
                 new = Watermark(topic_id=topic.id, search=key, since=now - FIRST_WINDOW)
-                shared = searches[name].setdefault(key, Shared(query, languages))
+                shared = searches[name].setdefault(key, Shared(key, query, languages))
                 shared.askers.append(Asker(topic, typed, stored.get(key, new)))
     return {
         name: sorted(queue.values(), key=lambda shared: shared.waiting_since)
         for name, queue in searches.items()
     }
+
+
+def later_askers(
+    session: Session, source: str, shared: Shared, offers: Offers, now: datetime
+) -> list[Asker]:
+    """The topics that will want the same search later in the night."""
+    queue = plan(session, watermarks.topics_due(session, shared.key, now + NIGHT), offers, now)
+    return [asker for one in queue.get(source, []) if one.key == shared.key for asker in one.askers]
 
 
 def allowance(left: int, search: Shared, others: Sequence[Shared]) -> int:

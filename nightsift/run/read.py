@@ -1,6 +1,7 @@
 """Fetch and read: gives each new candidate a document, and tries failed fetches again."""
 
 import asyncio
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ FRESH = timedelta(days=7)
 # How long a fetch that failed for a passing reason waits for a run, after each failure in turn.
 RETRY_AFTER = tuple(timedelta(hours=hours) for hours in (0, 0, 12, 48, 120))
 _BATCH = 50
+_SHELL_CHARS = 300
+_SIGN_IN = re.compile(r"[/.](log-?in|sign[-_]?in|sso|auth)([/.?]|$)", re.IGNORECASE)
 # Pages that are being fetched or wait to be read.
 _MAX_IN_HAND = 256
 
@@ -119,7 +122,6 @@ async def _page(
 
 def _store(database: Database, outcomes: Sequence[_Outcome], now: datetime) -> None:
     with database.write() as session:
-        session.add_all(page for _, page in outcomes if isinstance(page, Document))
         for candidate, page in outcomes:
             session.add(candidate)
             again = (
@@ -135,7 +137,7 @@ def _store(database: Database, outcomes: Sequence[_Outcome], now: datetime) -> N
 def _best_text(candidate: Candidate, page: Document | _Unread | None, now: datetime) -> Document:
     """The page, unless the source gave more. What a source gave stays the topic's own."""
     if isinstance(page, Document) and _is_elsewhere(candidate, page):
-        page = _Unread("it redirects to an unrelated page")
+        page = _Unread("an unrelated page stands in for it")
     text = candidate.snippet
     if isinstance(page, Document) and len(page.text) >= 0.8 * len(text):
         if page.title:
@@ -156,9 +158,12 @@ def _best_text(candidate: Candidate, page: Document | _Unread | None, now: datet
 
 
 def _is_elsewhere(candidate: Candidate, page: Document) -> bool:
-    """Whether a redirect, as to a sign-in form, has led away from what the source described."""
-    if page.url is None or urls.key(page.url) == candidate.key:
+    """Whether a sign-in form or a script's empty shell is there instead of what was described."""
+    moved = page.url is not None and urls.key(page.url) != candidate.key
+    if not moved and len(page.text) > _SHELL_CHARS:
         return False
+    if moved and _SIGN_IN.search(page.url or ""):
+        return True
     described = set(words(f"{candidate.title} {candidate.snippet}"))
     found = described.intersection(words(f"{page.title} {page.text}"))
-    return len(described) > 3 and len(found) < 0.4 * len(described)
+    return len(described) > (2 if moved else 3) and len(found) < 0.4 * len(described)

@@ -1,7 +1,7 @@
 """Search: takes one source through the searches of all the topics that run together."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 
 from crawler.errors import CrawlError, QuotaError, RefusedQueryError
@@ -9,9 +9,9 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.sources.harvest import MAX_PAGES, Harvest, Paging, collect
 from nightsift.installation import Clock
 from nightsift.run.intake import new_harvest, report, take_in
-from nightsift.run.plan import Asker, Shared, allowance, plan
-from nightsift.run.tally import Tally
-from nightsift.sources import Offers, why_missing
+from nightsift.run.plan import Asker, Shared, allowance, later_askers, plan
+from nightsift.run.tally import Tally, health_after
+from nightsift.sources import Offers, why_missing, without_keys
 from storage import topics, watermarks
 from storage.database import Database
 from storage.tables import Health, Topic
@@ -30,37 +30,56 @@ class Searcher:
     clock: Clock
     tallies: Mapping[int, Tally]
     """By topic."""
+    scheduled: bool
+    """A run that someone asked for always searches afresh."""
 
     async def work_through(
         self, name: str, queue: Sequence[Shared], done: Callable[[Topic], None]
     ) -> None:
-        """A source that is down or out of quota is not asked again: that would cost each search."""
-        outage = None if name in self.offers else CrawlError(why_missing(name, self.offers))
-        later = [] if outage else self._later_today(name)
-        patience = 0
+        breaker = _Breaker(
+            None if name in self.offers else CrawlError(why_missing(name, self.offers))
+        )
+        later = [] if breaker.outage else self._later_today(name)
         for at, shared in enumerate(queue):
-            now = self.clock()
-            harvests = [
-                new_harvest(self.database, asker.topic.id, self.max_results)
-                for asker in shared.askers
-            ]
-            if outage:
-                paging, asked = Paging(0, error=outage), False
-            elif budget := self._budget(name, shared, [*queue[at + 1 :], *later], now):
-                paging = await self._ask(name, shared, harvests, budget, now)
-                asked = bool(paging.pages) or not isinstance(paging.error, QuotaError)
-                if paging.error is None:
-                    patience = min(patience + 1, _PATIENCE)
-                elif not isinstance(paging.error, RefusedQueryError):
-                    patience = -1 if isinstance(paging.error, QuotaError) else patience - 1
-                    outage = paging.error if patience < 0 else None
+            if self.scheduled and all(asker.is_served(self.clock()) for asker in shared.askers):
+                self._use_up(name, shared)
             else:
-                problem = f"{_OUT_OF_QUOTA}; a key (NIGHTSIFT_{name.upper()}_KEY) brings more"
-                paging, asked = Paging(0, error=QuotaError(problem)), False
-            for asker, harvest in zip(shared.askers, harvests, strict=True):
+                await self._search(name, shared, [*queue[at + 1 :], *later], breaker)
+            for asker in shared.askers:
+                done(asker.topic)
+
+    async def _search(
+        self, name: str, own: Shared, others: list[Shared], breaker: "_Breaker"
+    ) -> None:
+        now, asked = self.clock(), False
+        with self.database.read() as session:
+            later = later_askers(session, name, own, self.offers, now)
+        shared = replace(
+            own, askers=own.askers + [a for a in later if a.topic.id not in self.tallies]
+        )
+        harvests = [new_harvest(self.database, a.topic.id, self.max_results) for a in shared.askers]
+        if breaker.outage:
+            paging = Paging(0, error=breaker.outage)
+        elif budget := self._budget(name, shared, others, now):
+            paging = await self._ask(name, shared, harvests, budget, now)
+            asked = bool(paging.pages) or not isinstance(paging.error, QuotaError)
+            breaker.note(paging.error)
+        else:
+            problem = f"{_OUT_OF_QUOTA}; a key (NIGHTSIFT_{name.upper()}_KEY) brings more"
+            paging = Paging(0, error=QuotaError(problem))
+        for asker, harvest in zip(shared.askers, harvests, strict=True):
+            if asker.topic.id in self.tallies:
                 self._store(name, asker, harvest, paging, now if asked else None)
                 self._report(name, asker, harvest, paging)
-                done(asker.topic)
+            elif paging.ended and not harvest.cut:
+                self._store(name, asker, harvest, paging, now)
+
+    def _use_up(self, name: str, shared: Shared) -> None:
+        for asker in shared.askers:
+            self.tallies[asker.topic.id].answered(name)
+            with self.database.write() as session:
+                if topics.hold(session, asker.topic.id):
+                    session.merge(asker.watermark).ahead = False
 
     async def _ask(
         self, name: str, shared: Shared, harvests: list[Harvest], budget: int, now: datetime
@@ -99,9 +118,10 @@ class Searcher:
         with self.database.write() as session:
             if not topics.hold(session, topic_id):
                 return
-            take_in(session, topic_id, self.tallies[topic_id].run_id, name, asker.typed, harvest)
+            tally = self.tallies.get(topic_id)
+            take_in(session, topic_id, tally.run_id if tally else None, name, asker.typed, harvest)
             watermark = session.merge(asker.watermark)
-            watermark.asked_at = at or watermark.asked_at
+            watermark.asked_at, watermark.ahead = at or watermark.asked_at, tally is None
             if at and paging.ended and not harvest.cut:
                 watermark.since = at
 
@@ -110,20 +130,32 @@ class Searcher:
         report(tally, name, harvest)
         if paging.error:
             expected = not chosen and self.offers[name].best_effort
-            tally.failed(
-                name, self._explain(paging.error), Health.SPOTTY if expected else Health.FAILED
-            )
+            health = Health.SPOTTY if expected else health_after(paging.error)
+            tally.failed(name, self._explain(paging.error), health)
             return
-        tally.answered(name)
+        if paging.pages:
+            tally.answered(name)
         if not paging.ended and not harvest.cut:
             tally.notes.add(f"{name}: only the first pages of `{asker.typed}` were read; narrow it")
         elif chosen and not paging.pages:
             tally.notes.add(f"{name}: it can't search for `{asker.typed}`; add another source")
 
     def _explain(self, error: CrawlError) -> str:
-        problem = str(error)
-        # A source may quote the key that it refuses.
-        for offer in self.offers.values():
-            if key := getattr(offer.source, "key", None):
-                problem = problem.replace(key, "…")
+        problem = without_keys(str(error), self.offers)
         return problem if ";" in problem else f"{problem}; the next run asks for what was missed"
+
+
+@dataclass
+class _Breaker:
+    """A source that is down or out of quota is not asked again: that would cost each search."""
+
+    outage: CrawlError | None
+    _patience: int = 0
+
+    def note(self, error: CrawlError | None) -> None:
+        if error is None:
+            self._patience = min(self._patience + 1, _PATIENCE)
+        elif not isinstance(error, RefusedQueryError):
+            self._patience -= 1
+            if self._patience < 0 or isinstance(error, QuotaError):
+                self.outage = error

@@ -8,6 +8,7 @@ from classifier.encoder import Embedder
 from classifier.model import Model
 from classifier.sampling import MAX_BACKGROUND, fair_share
 from crawler.query import parse
+from nightsift.definitions import definition_of
 from nightsift.documents import to_content, to_text
 from nightsift.run.embeddings import StoredEmbeddings
 from nightsift.run.progress import Progress
@@ -33,7 +34,8 @@ def train(database: Database, topic: Topic, encoder: Embedder | None, progress: 
         for one in given
     ]
     embedder = encoder and StoredEmbeddings(database, encoder, progress)
-    model = Model(taught, background, embedder, texts.Strictness(topic.strictness))
+    chosen = definition_of(topic)
+    model = Model(taught, background, embedder, chosen.strictness, chosen.method, chosen.features)
     return Learnt(model, _untaught(topic.queries, given) if len(topic.queries) > 1 else {})
 
 

@@ -41,6 +41,8 @@ def create_app(site: Site) -> FastAPI:
 def _health(site: Here) -> dict[str, str]:
     with site.read() as session:
         users.count(session)
+    if site.is_stuck():
+        raise HTTPException(503, "The scheduler is stuck; look at the log, and restart Nightsift.")
     return {"status": "ok"}
 
 

@@ -33,10 +33,10 @@ def serve(installation: Installation, host: str, port: int) -> None:
             facts.put(session, SERVED_AT, address)
         links = load_links(installation)
         with Daemon(installation) as daemon, ticking(daemon.tick):
-            app = create_app(Site(installation, links, daemon.tick))
+            app = create_app(Site(installation, links, daemon.tick, daemon.is_stuck))
             # No access log: addresses hold tokens.
             config = uvicorn.Config(
-                app, log_config=None, access_log=False, timeout_graceful_shutdown=3
+                app, log_config=None, access_log=False, timeout_graceful_shutdown=2
             )
             server = uvicorn.Server(config)
             # uvicorn raises the signal again once it has stopped, which would kill us in mid-send.

@@ -29,6 +29,7 @@ class Site:
     links: Links
     wake: Callable[[], None]
     """Has the daemon look for work now."""
+    is_stuck: Callable[[], bool]
     rates: Rates = field(default_factory=Rates)
 
     @cached_property

@@ -29,7 +29,7 @@ class Document(Base):
     authors: Mapped[list[str]] = mapped_column(default=list)
     language: Mapped[str | None]
     identifiers: Mapped[list[str]] = mapped_column(default=list)
-    links: Mapped[list[str]] = mapped_column(default=list, deferred=True)
+    links: Mapped[list[str]] = mapped_column(default=list)
     feed: Mapped[str | None]
     """The feed that the page names for its site."""
     unread: Mapped[str | None]

@@ -32,7 +32,8 @@ class Turn(Base):
     __tablename__ = "turns"
 
     site: Mapped[str] = mapped_column(primary_key=True)
-    free_at: Mapped[datetime]
+    holder: Mapped[str]
+    free_at: Mapped[datetime] = mapped_column(index=True)
 
 
 class Quota(Base):

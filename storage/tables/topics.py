@@ -17,6 +17,7 @@ class Health(StrEnum):
 
     ANSWERED = "answered"
     FAILED = "failed"
+    UNREACHED = "unreached"
     SPOTTY = "spotty"
     """It failed, as it is known to, and the topic does not depend on it."""
 
@@ -46,8 +47,6 @@ class Topic(Base):
     """All of its hits are revisited for updates, not only the starred."""
     retries: Mapped[int] = mapped_column(default=0)
     """How often in a row its run has been put off because no source could be reached."""
-    queued_for: Mapped[datetime | None]
-    """The due time for which the workers have a job."""
     alarmed: Mapped[list[str]] = mapped_column(default=list)
     """The sources that its user was told keep failing."""
     expired_through: Mapped[int] = mapped_column(default=0)
@@ -112,10 +111,12 @@ class Watermark(Base):
     __tablename__ = "watermarks"
 
     topic_id: Mapped[int] = mapped_column(part_of("topics"), primary_key=True)
-    search: Mapped[str] = mapped_column(primary_key=True)
+    search: Mapped[str] = mapped_column(primary_key=True, index=True)
     since: Mapped[datetime]
     """Whatever the source had before this is stored."""
     asked_at: Mapped[datetime | None]
+    ahead: Mapped[bool] = mapped_column(default=False)
+    """Another topic's identical search has served this one's next scheduled run."""
 
 
 class Poll(Base):

@@ -120,6 +120,7 @@ class Candidate(Base):
     published: Mapped[date | None]
     authors: Mapped[list[str]] = mapped_column(default=list)
     identifiers: Mapped[list[str]] = mapped_column(default=list)
+    guid: Mapped[str | None]
     query: Mapped[str | None]
     complete: Mapped[bool]
     matched: Mapped[bool]

@@ -48,3 +48,18 @@ def test_feed_items_that_share_a_page_or_have_none_stay_apart():
 def test_a_private_feeds_name_holds_no_secret(url):
     assert feed_name(url).startswith("feed https://a.example/feed")
     assert "secret" not in feed_name(url)
+
+
+def test_one_items_stray_entity_harms_no_other():
+    body = rss([("A#B & C", "/a", ""), ("R&D", "/b?a=1&id=3", ""), ("Half", "/c", "")])
+    body = body.replace("#", "&nbsp;").replace(" &amp; ", " & ").partition("<link>/c")[0]
+    assert [(one.title, one.url) for one in parse_feed(body.encode(), "https://a.example/")] == [
+        ("A B & C", "https://a.example/a"),
+        ("R&D", "https://a.example/b?a=1&id=3"),
+    ]
+
+
+def test_the_header_names_the_encoding_where_the_feed_does_not():
+    body = rss([("Прилив", "/a#comments", "")]).encode("cp1251")
+    [found] = parse_feed(body, "https://a.example/", "text/xml; charset=windows-1251")
+    assert (found.title, found.complete) == ("Прилив", False)

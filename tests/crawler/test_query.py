@@ -18,6 +18,8 @@ def library(query):
     [
         ("flow battery", "flow battery", "(flow AND battery)"),
         ("“flow battery” -car", '"flow battery" -car', '("flow battery" NOT car)'),
+        ("‘sea wall’ || dyke –car", '("sea wall" OR dyke) -car', '(("sea wall" OR dyke) NOT car)'),
+        ("grid site: arxiv.org", "grid site:arxiv.org", "grid"),
         ("a OR b c", "(a OR b) c", "((a OR b) AND c)"),
         ("a AND b OR c", "(a b) OR c", "((a AND b) OR c)"),
         ("a AND NOT (b OR c)", "a -(b OR c)", "(a NOT (b OR c))"),

@@ -1,5 +1,6 @@
 """What every source must do."""
 
+import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -129,6 +130,16 @@ def test_a_time_out_is_a_failure_and_is_not_repeated(site, case):
 )
 def test_any_query_can_be_put_to_it(site, case, typed):
     assert search(case.holding(site, range(3)), typed, languages=("de", "ja")).complete
+
+
+@pytest.mark.parametrize("case", CASES[:4], ids=lambda case: case.kind.__name__)
+def test_results_that_arrive_amid_a_backlog_are_late_but_not_lost(site, case):
+    numbers, known, chance = list(range(900)), set(), random.Random(0)
+    for night in range(7):
+        for fresh in range(900 + 50 * night, 950 + 50 * night):
+            numbers.insert(chance.randrange(len(numbers)), fresh)
+        known |= search(case.holding(site, numbers), known=known, limit=200).harvest.keys
+    assert len(known) == len(numbers)
 
 
 @pytest.mark.parametrize("case", CASES[:4], ids=lambda case: case.kind.__name__)

@@ -56,6 +56,15 @@ def test_searxng_failures_are_told_from_results(site, answers, kept, error):
     assert set(site.paths) == {"/search"}
 
 
+@pytest.mark.parametrize(("still_down", "fails"), [([], True), (["one"], False)])
+def test_an_engine_that_fails_only_the_search_for_recent_pages_is_a_failure(
+    site, still_down, fails
+):
+    site.add("/search", [reply([], ["one"]), reply([RESULT | {"engine": "two"}], still_down)])
+    found = search(Searxng(site.url), asked=1)
+    assert (len(found.unseen), bool(found.error)) == (1, fails)
+
+
 def test_arxivs_stray_empty_page_is_asked_for_again(site):
     url = site.add("/", [atom([paper(0)], 2), atom([], 2), atom([paper(1)], 2)])
     assert len(search(Arxiv(url, delay=0)).unseen) == 2

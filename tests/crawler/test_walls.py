@@ -28,6 +28,10 @@ ARTICLES = {
     "dated": article("Forbidden", TEASER, '<meta name="date" content="2026-05-04">'),
     "recipe": article("Oat cookies", "These cookies are my personal favourite, and quick to bake."),
     "behind a banner": f"{article('Tides', TEASER)}<div class=cookie-banner>{CONSENT}</div>",
+    "on tracking": article("Tracking", "We analyse the tracking of seals.") + "<a>Accepted</a>",
+    "moved": article("Maps", "The content of the map room has been moved upstairs."),
+    "a late remark": article("Tides", f"{TEASER * 2} JavaScript is required for the map."),
+    "glossary": article("CAPTCHA - Glossary", "A puzzle that tells people from programs."),
     "newsletter": f"{article('Tides', TEASER)}<p>Subscribe to our newsletter</p>",
     "metered": f"{article('Tides', TEASER * 30, PAID)}<p>Subscribe to continue reading</p>",
 }

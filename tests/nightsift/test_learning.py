@@ -215,3 +215,16 @@ def test_rewrites_of_one_story_fold_under_the_best(cli, web, hits, sink):
     assert second in plain(mail)
     cli("run").ok()
     assert not sink.take()
+
+
+@pytest.mark.parametrize("method", ["fisher-cascade", "complement-nb", "svm", "rules"])
+def test_a_topic_uses_the_method_that_it_names(cli, web, add_topic, hits, method):
+    add_topic("habitat", "hunting")
+    urls = web.publish("habitat", range(3)) + web.publish("hunting", range(3))
+    web.publish("cars", range(8))
+    cli("run").ok()
+    before = hits()
+    cli("topic", "edit", "cats", "--method", method, "--features", "pairs").ok()
+    cli("run").ok()
+    assert [hits()[url]["subtopics"] for url in urls] == [["habitat"]] * 3 + [["hunting"]] * 3
+    assert any(hits()[url]["subtopic_scores"] != before[url]["subtopic_scores"] for url in urls)

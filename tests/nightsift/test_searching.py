@@ -3,18 +3,15 @@
 import json
 import ssl
 from datetime import UTC, datetime, timedelta
-from os import environ
 
 import pytest
 
-from nightsift.daemon import Daemon
-from nightsift.installation import open_installation
-from nightsift.settings import load_settings
 from storage import watermarks
 from tests.support import apis
+from tests.support.clock import installation_at, tick_at
 from tests.support.mail import listed, plain
 from tests.support.stories import german, story
-from tests.support.web import Answer, Site, article, rss
+from tests.support.web import Answer, Site, article, redirect, rss, status_feed
 
 ARXIV, OPENALEX, GDELT = "/api/query", "/works", "/api/v2/doc/doc"
 HOSTS = {
@@ -57,15 +54,6 @@ def openalex_queries(world):
     queries = [request.params["search.title_and_abstract"] for request in world.requests]
     world.requests.clear()
     return queries
-
-
-def installation_at(moment):
-    return open_installation(load_settings(environ), lambda: moment)
-
-
-def tick_at(moment):
-    with installation_at(moment) as installation, Daemon(installation) as daemon:
-        daemon.settle()
 
 
 def leave_quota(pages):
@@ -286,3 +274,45 @@ def test_a_paywalled_page_is_judged_on_its_teaser_and_never_on_the_wall(cli, web
     text = plain(sink.take()[0])
     assert "river road" in text
     assert "Subscribe" not in text
+
+
+@pytest.mark.usefixtures("database_url")
+def test_a_search_serves_the_topics_that_are_due_later_in_the_night(cli, world, add, hits):
+    day = datetime.now(UTC).replace(hour=0, minute=30) + timedelta(days=2)
+    for name, hour in (("ada", 3), ("cats", 4)):
+        cli("user", "add", f"{name}@a.org", "--timezone", "UTC").ok()
+        add(name, "--source", "openalex", "--schedule", f"0 {hour} * * *")
+    tick_at(day - timedelta(hours=12))
+    world.requests.clear()
+    world.add(OPENALEX, apis.openalex([1]))
+    for hour in (3, 4):
+        tick_at(day + timedelta(hours=hour))
+    assert (len(world.requests), len(hits()), len(hits(name="ada"))) == (1, 1, 1)
+
+
+def test_each_item_of_a_feed_that_reuses_one_link_is_new_once(cli, site, add_topic):
+    add_topic(options=("--feed", f"{site.url}/feed"))
+    counts = []
+    for numbers in ([1], [2, 1], [3, 2], [3]):
+        site.add("/feed", status_feed(f"{site.url}/status", numbers))
+        counts.append(cli("run", "--json").ok().lines[0]["new"])
+    assert counts == [1, 1, 1, 0]
+
+
+def test_results_that_share_only_a_blurb_a_shell_or_a_form_stay_apart(cli, web, add_topic, hits):
+    add_topic()
+    shell = article("ClipTube", "Enjoy the videos you love, and share them with all your friends.")
+    form = web.site.add("/login", article("Staff portal", "Give your name and your password."))
+    for number, subject in enumerate(["corridors of Belize", "skulls and bites", "spots on film"]):
+        web.index(f"{web.site.url}/gone/{number}", f"Jaguar {subject}", story("habitat", 1).text)
+        web.index(web.site.add(f"/watch/{number}", shell), f"Watch the {subject} here")
+        web.index(web.site.add(f"/inside/{number}", redirect(form)))
+    cli("run").ok()
+    assert len(hits()) == 9
+
+
+def test_an_author_is_looked_for_in_a_feed_like_any_word(cli, site, add, hits):
+    items = [("By Hinton", f"{site.url}/log#1", ""), ("By another", f"{site.url}/log#2", "")]
+    add("cats", "--feed", site.add("/feed", rss(items)), query="au:Hinton")
+    cli("run").ok()
+    assert [hit["title"] for hit in hits().values()] == ["By Hinton"]

@@ -38,7 +38,7 @@ class Client(requests.Session):
         assert reply.status_code == 200, reply.text
         return LexborHTMLParser(reply.text)
 
-    def submit(self, url, **fields):
+    def submit(self, url, /, **fields):
         reply = self.post(url, data=fields)
         assert reply.status_code == 200, reply.text
         return LexborHTMLParser(reply.text)
@@ -91,7 +91,7 @@ def running(**options):
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         with installation.database.write() as session:
             facts.put(session, SERVED_AT, url)
-        site = Site(installation, load_links(installation), daemon.tick)
+        site = Site(installation, load_links(installation), daemon.tick, daemon.is_stuck)
         server = uvicorn.Server(uvicorn.Config(create_app(site), log_config=None, lifespan="off"))
         thread = Thread(target=server.run, args=([listener],))
         thread.start()

@@ -1,5 +1,6 @@
 """An SMTP server on loopback."""
 
+import asyncio
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
@@ -12,6 +13,8 @@ class MailSink:
     def __init__(self, port=None, **options):
         self.messages = []
         self.refused = set()
+        self.hesitation = 0
+        """Seconds between taking a mail and saying so."""
         port = port or free_port()
         self.url = f"{'smtps' if 'ssl_context' in options else 'smtp'}://127.0.0.1:{port}"
         self._controller = Controller(
@@ -35,6 +38,7 @@ class MailSink:
 
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(message_from_bytes(envelope.original_content, policy=policy.default))
+        await asyncio.sleep(self.hesitation)
         return "250 OK"
 
 

@@ -3,11 +3,22 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Callable
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.support.web import free_port
+
+
+@dataclass
+class Server:
+    url: str
+    """Without a database's name."""
+    restart: Callable
+    """As after a crash."""
 
 
 def find_programs():
@@ -19,7 +30,6 @@ def find_programs():
 
 @contextmanager
 def running(programs):
-    """Yields the server's URL, without a database's name."""
     # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
     with TemporaryDirectory() as folder:
@@ -35,6 +45,9 @@ def running(programs):
         options = f"-F -p {port} -h 127.0.0.1 -k {folder}"
         call("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
         try:
-            yield f"postgresql://nightsift@127.0.0.1:{port}"
+            restart = partial(
+                call, "pg_ctl", "-w", "-l", f"{folder}/log", "-m", "immediate", "restart"
+            )
+            yield Server(f"postgresql://nightsift@127.0.0.1:{port}", restart)
         finally:
             call("pg_ctl", "-m", "immediate", "stop")

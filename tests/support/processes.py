@@ -4,6 +4,7 @@ import json
 import subprocess
 import sysconfig
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,3 +45,12 @@ def answers(url):
         return requests.get(url, timeout=5).ok
     except requests.ConnectionError:
         return False
+
+
+@contextmanager
+def started(*arguments, **options):
+    with subprocess.Popen([COMMAND, *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

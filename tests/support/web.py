@@ -139,6 +139,15 @@ def rss(items):
     return f'<rss version="2.0"><channel><title>Feed</title>{entries}</channel></rss>'
 
 
+def status_feed(link, numbers):
+    items = (
+        f"<item><title>Status</title><link>{link}</link><guid>incident-{number}</guid>"
+        f"<description>Jaguar number {number} is loose.</description></item>"
+        for number in numbers
+    )
+    return f"<rss><channel>{''.join(items)}</channel></rss>"
+
+
 def searxng(results, size=10):
     """A route that pages through a list of results, as the list stands at each request."""
 

@@ -9,8 +9,9 @@ from crawler import text, urls
 from crawler.documents import Document
 from crawler.inputs.records import Record
 from nightsift.errors import UsageError
-from nightsift.examples import Change, add_examples, forget
-from nightsift.inputs import Read, as_examples
+from nightsift.examples import Change, forget
+from nightsift.importing import Import, add_to_topic, prepare
+from nightsift.subtopics import subtopic_paths
 from nightsift.web.api.schemas import Page, Paging
 from nightsift.web.sent import read_sent
 from nightsift.web.site import Here, Id, Me, not_found, own_topic
@@ -42,6 +43,8 @@ class ExampleView(BaseModel):
 class Outcome(BaseModel):
     added: int
     updated: int
+    known: int = Field(description="Undecided records, which are only noted.")
+    feeds: int
     already_there: int
     skipped: list[str] = Field(description="Each with its place and its reason.")
 
@@ -60,11 +63,13 @@ def add_example(site: Here, me: Me, topic_id: Id, given: NewExample) -> Outcome:
     _check_owner(site, me, topic_id)
     url = urls.absolute(text.line(given.url))
     document = Document(text.title(given.title), text.body(given.text), url and urls.clean(url))
-    if document.title or document.text:
-        read: Read = ([Record(document, document.url or "API", "")], [])
-    else:
-        read = read_sent(site, [given.url], [])
-    return _add(site, me, topic_id, read, given.relevant, given.subtopics)
+    if not document.title and not document.text:
+        return _add(
+            site, topic_id, read_sent(site, [given.url], [], given.relevant, given.subtopics)
+        )
+    paths = subtopic_paths(given.subtopics) if given.relevant else ()
+    record = Record(document, document.url or "API", "The example", paths, given.relevant)
+    return _add(site, topic_id, prepare(site.installation.settings, [([record], [])]))
 
 
 @router.post("/files")
@@ -78,7 +83,7 @@ def upload_examples(
 ) -> Outcome:
     """Files of any format that the command line reads."""
     _check_owner(site, me, topic_id)
-    return _add(site, me, topic_id, read_sent(site, [], files), relevant, subtopics or [])
+    return _add(site, topic_id, read_sent(site, [], files, relevant, subtopics or []))
 
 
 @router.delete("/{example_id}", status_code=204)
@@ -96,19 +101,17 @@ def _check_owner(site: Here, me: Me, topic_id: int) -> None:
         own_topic(session, me, topic_id)
 
 
-def _add(
-    site: Here, me: Me, topic_id: int, read: Read, relevant: bool, subtopics: list[str]
-) -> Outcome:
-    records, skipped = as_examples(read, irrelevant=not relevant, subtopics=subtopics)
-    if skipped and not records:
-        raise UsageError(str(skipped[0]))
-    with site.write() as session:
-        changes = add_examples(session, own_topic(session, me, topic_id), records, site.now)
+def _add(site: Here, topic_id: int, given: Import) -> Outcome:
+    if given.skipped and not given.records and not given.feeds:
+        raise UsageError(str(given.skipped[0]))
+    changes = add_to_topic(site.installation, topic_id, given)
     return Outcome(
         added=changes[Change.ADDED],
         updated=changes[Change.UPDATED],
+        known=changes[Change.KNOWN],
+        feeds=changes[Change.FOLLOWED],
         already_there=changes[Change.KEPT],
-        skipped=list(map(str, skipped)),
+        skipped=list(map(str, given.skipped)),
     )
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from classifier.texts import Strictness
+from classifier.texts import Feature, Method, Strictness
 from nightsift import topics
 from nightsift.definitions import Definition, checked, definition_of
 from nightsift.registration import register
@@ -31,6 +31,7 @@ class NewTopic(BaseModel, extra="forbid"):
     schedule: str = NIGHTLY
     strictness: Strictness = Strictness.BALANCED
     rules: dict[Rule, list[str]] = {}
+    watch_all: bool = Field(default=False, description="Report updates to unstarred hits too.")
 
 
 class TopicChange(BaseModel, extra="forbid"):
@@ -44,6 +45,7 @@ class TopicChange(BaseModel, extra="forbid"):
     schedule: str | None = None
     strictness: Strictness | None = None
     rules: dict[Rule, list[str]] | None = None
+    watch_all: bool | None = None
     paused: bool | None = None
 
 
@@ -52,6 +54,8 @@ class TopicView(NewTopic):
 
     id: int
     owner: str
+    method: Method
+    features: list[Feature]
     paused: bool
     next_run: datetime | None
 
@@ -66,8 +70,7 @@ def list_topics(site: Here, me: Me, paging: Paging) -> Page[TopicView]:
 
 @router.post("", status_code=201)
 def add_topic(site: Here, me: Me, given: NewTopic) -> TopicView:
-    topic, _ = register(site.installation, Definition(**dict(given)), me.email, list)
-    return _view(topic, me)
+    return _view(register(site.installation, Definition(**dict(given)), me.email).topic, me)
 
 
 @router.get("/{topic_id}")

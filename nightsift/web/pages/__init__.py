@@ -8,6 +8,7 @@ from nightsift.web.pages import (
     assets,
     collection,
     examples,
+    exports,
     feeds,
     hit,
     home,
@@ -15,7 +16,9 @@ from nightsift.web.pages import (
     sharing,
     signin,
     subtopics,
+    suggestions,
     topic,
+    why,
 )
 
 router = APIRouter()
@@ -33,5 +36,8 @@ for _subject in (
     admin,
     mail_links,
     feeds,
+    why,
+    suggestions,
+    exports,
 ):
     router.include_router(_subject.router)

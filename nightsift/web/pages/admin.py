@@ -57,6 +57,14 @@ def test_mail(request: Request, site: Here, me: Admin) -> Response:
     return done(request, "/admin", f"The mail server took a mail for {me.email}.")
 
 
+@router.post("/resend")
+def resend(request: Request, site: Here, me: Admin) -> Response:
+    with site.write() as session:
+        outbox.try_again(session)
+    site.wake()
+    return done(request, "/admin", "They are being sent again.")
+
+
 def _other(session: Session, me: User, user_id: int) -> User:
     user = session.get(User, user_id)
     if user is None or user.id == me.id:

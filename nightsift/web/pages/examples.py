@@ -1,13 +1,14 @@
 """A topic's examples."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
+from crawler.inputs.records import Skipped
 from nightsift.errors import UsageError
-from nightsift.examples import add_examples, forget
-from nightsift.inputs import as_examples
-from nightsift.reports import changes_in_words
+from nightsift.examples import forget
+from nightsift.importing import add_to_topic
 from nightsift.subtopics import known_subtopics
 from nightsift.web.replies import done, page
 from nightsift.web.sent import read_sent
@@ -27,7 +28,7 @@ def listing(
     topic_id: Id,
     start: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
 ) -> Response:
-    return _page(request, site, me, topic_id, start, outcome="", skipped=[])
+    return examples_page(request, site, me, topic_id, start)
 
 
 @router.post("")
@@ -40,17 +41,18 @@ def add(
     files: Annotated[list[UploadFile] | None, File()] = None,
     relevant: Annotated[bool, Form()] = True,
     subtopic: Annotated[str, Form()] = "",
+    only_matching: Annotated[bool, Form()] = False,
 ) -> Response:
     with site.read() as session:
-        own_topic(session, me, topic_id)
-    read = read_sent(site, links.split(), files or [])
-    records, skipped = as_examples(read, irrelevant=not relevant, subtopics=[subtopic])
-    if not records and not skipped:
+        topic = own_topic(session, me, topic_id)
+    given = read_sent(site, links.split(), files or [], relevant, [subtopic])
+    if not (given.records or given.feeds or given.skipped):
         raise UsageError("Paste a link or choose a file.")
-    with site.write() as session:
-        changes = add_examples(session, own_topic(session, me, topic_id), records, site.now)
+    if only_matching:
+        given = given.only_known(given.beside(topic.queries))
+    told = given.report(add_to_topic(site.installation, topic_id, given))
     site.wake()
-    return _page(request, site, me, topic_id, 0, outcome=changes_in_words(changes), skipped=skipped)
+    return examples_page(request, site, me, topic_id, 0, told, given.skipped)
 
 
 @router.post("/{example_id}/delete")
@@ -63,17 +65,28 @@ def remove(request: Request, site: Here, me: Me, topic_id: Id, example_id: Id) -
     return done(request, f"/topics/{topic_id}/examples", "Removed.")
 
 
-def _page(
-    request: Request, site: Here, me: Me, topic_id: int, start: int, **told: object
+def examples_page(
+    request: Request,
+    site: Here,
+    me: Me,
+    topic_id: int,
+    start: int,
+    told: Sequence[str] = (),
+    skipped: Sequence[Skipped] = (),
 ) -> Response:
     with site.read() as session:
         topic = own_topic(session, me, topic_id)
-        values = {
-            "topic": topic,
-            "examples": examples.page(session, topic.id, start, _PAGE_SIZE),
-            "counts": [examples.count(session, topic.id, relevant=r) for r in (True, False)],
-            "subtopics": known_subtopics(session, topic),
-            "start": start,
-            "size": _PAGE_SIZE,
-        }
-        return page(request, "examples.html", 200, **values, **told)
+        response = page(
+            request,
+            "examples.html",
+            topic=topic,
+            examples=examples.page(session, topic.id, start, _PAGE_SIZE),
+            counts=[examples.count(session, topic.id, relevant=r) for r in (True, False)],
+            subtopics=known_subtopics(session, topic),
+            start=start,
+            size=_PAGE_SIZE,
+            told=told,
+            skipped=skipped,
+        )
+    response.headers["Content-Location"] = f"{site.address.path}/topics/{topic_id}/examples"
+    return response

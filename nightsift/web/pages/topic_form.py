@@ -35,15 +35,17 @@ class TopicForm(BaseModel):
     always: str = ""
     never: str = ""
     block: str = ""
+    watch_all: bool = False
     links: str = ""
+    only_matching: bool = False
     files: list[UploadFile] = []
 
     def definition(self) -> Definition:
         queries, feeds = lines(self.queries), self.feeds.split()
-        if not self.sources and not feeds:
+        if not self.sources and not feeds and not any(file.filename for file in self.files):
             raise UsageError("Choose where to search: tick a source, or give a feed.")
         return Definition(
-            self.name.strip() or next(iter(queries), "Feeds").replace('"', "")[:MAX_NAME_CHARS],
+            self.name.strip() or next(iter(queries), "New topic").replace('"', "")[:MAX_NAME_CHARS],
             queries,
             self.sources,
             feeds,
@@ -51,6 +53,7 @@ class TopicForm(BaseModel):
             self.strictness,
             {rule: lines(getattr(self, rule)) for rule in Rule},
             [self.languages],
+            self.watch_all,
         )
 
 

@@ -33,6 +33,7 @@ async function answer(form, reply) {
   const card = form.closest(".card");
   if (card) return replaceCard(card, one(".card", fresh));
   one("main").replaceWith(one("main", fresh));
+  history.replaceState(null, "", reply.headers.get("Content-Location"));
   one("[data-focus]")?.focus();
 }
 

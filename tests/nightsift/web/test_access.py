@@ -7,7 +7,7 @@ from fastapi.openapi.utils import get_openapi
 from sqlalchemy import select
 
 from nightsift.web import api, pages
-from storage.tables import Base, Credential, Example, Subscription, Verdict
+from storage.tables import Base, Credential, Example, Subscription, Suggestion, Verdict
 from tests.support.app import running
 from tests.support.stories import Story
 from tests.support.web import article
@@ -21,6 +21,8 @@ FORM = {
     "name": "x",
     "queries": "x",
     "sources": "searxng",
+    "url": "http://127.0.0.1:1/",
+    "relevant": "true",
 }
 # What a subscriber may do with someone else's topic.
 READING = {
@@ -55,11 +57,13 @@ def contents(app):
 def attempt(app, ada, cats):
     """Makes a request of a route, for things of Ada's that exist."""
     ada.submit(f"{cats}/subscribers", email="bo@example.org")
-    with app.site.read() as session:
+    with app.site.write() as session:
+        session.add(Suggestion(id=1, topic_id=1, kind="query", value="puma", reason="A test."))
         hit = session.scalar(select(Verdict.id).where(Verdict.relevant, Verdict.run_id > 0))
         first = [session.scalar(select(table.id)) for table in (Example, Subscription, Credential)]
     ids = dict(zip(("example_id", "subscription_id", "credential_id"), first, strict=True))
     ids |= {"verdict_id": hit, "hit_id": hit, "topic_id": 1, "mail_id": 1, "user_id": 1}
+    ids["suggestion_id"] = 1
 
     def ask(route, browser, program):
         verb, path = route.split()
@@ -92,7 +96,8 @@ def test_others_get_and_change_nothing_of_an_owners(app, attempt, cats, subscrib
     other = app.sign_in("bo@example.org" if subscribed else "eve@example.org")
     if subscribed:
         other.submit(f"{cats}/join")
-        assert other.get(f"{cats}?show=rejected").status_code == 404
+        for private in ("?show=rejected", "/export?show=rejected", "/export?format=topic"):
+            assert other.get(cats + private).status_code == 404
     program, before = other.api(), contents(app)
     theirs = {route for route in routes() if "{" in route or "/admin" in route}
     for route in theirs - (READING if subscribed else set()):
@@ -105,7 +110,7 @@ def test_others_get_and_change_nothing_of_an_owners(app, attempt, cats, subscrib
 def test_the_owner_can_use_the_routes_that_others_cannot(ada, attempt):
     """So the refusals above are not for some other reason."""
     program = ada.api()
-    last = ("/delete", "/leave", "/join", "/role")
+    last = ("/delete", "/leave", "/join", "/role", "/suggestions")
     for route in routes():
         if "_id}" in route and not route.endswith(last) and not route.startswith("DELETE"):
             assert attempt(route, ada, program).status_code not in (401, 403, 404, 500), route

@@ -1,6 +1,8 @@
 import fastfeedparser
 import pytest
 
+from storage.tables import Suggestion
+from tests.support.mail import plain
 from tests.support.stories import Story, story
 from tests.support.web import article
 
@@ -22,7 +24,7 @@ def test_a_topic_made_in_the_form_searches_at_once_and_mails_nothing(app, ada, w
         data={"queries": '"jaguar"', "sources": "searxng", "links": f"{linked}\n{linked}/gone"},
         files={"files": ("a.txt", f"{made.title}\n{made.text}")},
     )
-    assert "Skipped 1 example" in reply.text
+    assert "2 added, 1 skipped" in reply.text
     app.daemon.settle()
     assert sorted(ada.titles("/topics/1")) == [f"Jaguar habitat story {n}" for n in range(3)]
     assert (ada.page("/").css_first(".title").text(), sink.take()) == ("jaguar", [])
@@ -154,3 +156,35 @@ def test_a_subscriber_reads_gets_later_hits_once_and_leaves(app, ada, cats, cli,
     assert [night(10), night(10), night(11)] == [["ad", "bo"], [], ["ad", "bo"]]
     bo.submit(f"{cats}/leave")
     assert (night(12), bo.get(feed).status_code) == (["ad"], 404)
+
+
+def test_a_view_is_exported_and_a_topic_file_comes_back_in(app, ada, cats):
+    reply = ada.get(f"{cats}/export", params={"subtopic": "hunting", "format": "ris"})
+    assert reply.text.count("TI  - Jaguar hunting") == reply.text.count("TY  -") == 3
+    assert reply.headers["Content-Disposition"].endswith("cats.ris")
+    bo, file = app.sign_in("bo@example.org"), ada.get(f"{cats}/export?format=topic").content
+    topic = bo.post("/topics/import", files={"file": ("cats.json", file)}).url
+    app.daemon.settle()
+    assert bo.titles(topic.removeprefix(app.url)) == ada.titles(cats)
+
+
+def test_the_box_explains_a_reject_and_one_step_makes_it_an_example(ada, cats, web):
+    url = f"{web.site.url}/cars/1"
+    assert "scored too low" in ada.submit(f"{cats}/why", url=url).text()
+    ada.submit(f"{cats}/why/example", url=url, relevant="true")
+    assert "Jaguar cars story 1" in ada.titles(cats)
+
+
+def test_a_suggestion_is_mailed_once_and_accepted_in_one_step(app, ada, cats, cli, web, sink):
+    with app.site.write() as session:
+        session.add(Suggestion(topic_id=1, kind="query", value="ocelot", reason="A small cat."))
+    sink.take()
+    for number in (10, 11):
+        web.publish("habitat", [number])
+        cli("run").ok()
+    assert ["ocelot" in plain(mail) for mail in sink.take()] == [True, False]
+    ada.submit(ada.page(f"{cats}/settings").css_first("#suggestions li form").attributes["action"])
+    assert cli("topic", "list", "--json").lines[0]["queries"] == ["jaguar", "ocelot"]
+    ada.submit(f"{cats}/suggestions")
+    app.daemon.settle()
+    assert ada.get(f"{cats}/status").json() is None

@@ -1,0 +1,46 @@
+"""Tells a real change to a page's main text from a new date, counter or advert."""
+
+import re
+
+from crawler import text
+
+_RUN_WORDS = 4
+# Datelines, counters, captions and links to other stories are shorter, or are no sentences.
+_MIN_WORDS = 12
+_SENTENCE = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*(\s|$)|[。！？]")
+_NOT_NEWS = re.compile(
+    r"\W*(advert|sponsor|promot|ad:|anzeige|werbung|publici|реклама|广告|related\b"
+    r"|read (more|also|next)|see also|subscribe|sign up)",
+    re.IGNORECASE,
+)
+
+
+def new_passages(old: str, new: str) -> list[str]:
+    """Of each paragraph, the sentences that say what the old text does not."""
+    known = set(_runs(old))
+    found = []
+    for paragraph in new.splitlines():
+        if _NOT_NEWS.match(paragraph) or not _SENTENCE.search(paragraph):
+            continue
+        fresh = [
+            one
+            for one in re.split(r"(?<=[.!?])\s+|(?<=[。！？])", paragraph)
+            if _is_new(one, known)
+        ]
+        if len(_words(passage := " ".join(fresh))) >= _MIN_WORDS:
+            found.append(passage)
+    return found
+
+
+def _is_new(sentence: str, known: set[tuple[str, ...]]) -> bool:
+    runs = _runs(sentence)
+    return sum(run not in known for run in runs) > 0.7 * len(runs) > 0
+
+
+def _runs(content: str) -> list[tuple[str, ...]]:
+    words = _words(content)
+    return list(zip(*(words[start:] for start in range(_RUN_WORDS)), strict=False))
+
+
+def _words(content: str) -> list[str]:
+    return [word for word in text.words(content) if not word[0].isdigit()]

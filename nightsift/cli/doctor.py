@@ -1,0 +1,23 @@
+"""`nightsift doctor`."""
+
+from typer import Exit
+
+from nightsift.cli.options import Json, settings
+from nightsift.cli.output import print_json
+
+
+def doctor(as_json: Json = False) -> None:
+    """Check the database, the schedule, the encoder, the mail server and the sources in use."""
+    from nightsift.doctor import examine
+
+    healthy = True
+    for finding in examine(settings()):
+        healthy &= finding.ok
+        if as_json:
+            print_json([vars(finding)])
+        else:
+            print(
+                f"{'ok  ' if finding.ok else 'FAIL'}  {finding.check}: {finding.detail}", flush=True
+            )
+    if not healthy:
+        raise Exit(1)
