@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from storage.tables import Document, Suggestion, Verdict
+from storage.tables import Document, Example, Suggestion, Verdict
 
 
 def open_of(session: Session, topic_id: int) -> Sequence[Suggestion]:
@@ -37,17 +37,19 @@ def replace_open(session: Session, topic_id: int, fresh: Sequence[Suggestion]) -
         session.delete(one)
 
 
-def recent_verdicts(session: Session, topic_id: int, limit: int) -> Sequence[Verdict]:
-    """The latest that runs have found and judged, and that still have their text."""
+def recent_results(session: Session, topic_id: int, limit: int) -> Sequence[Verdict]:
+    """The latest unrated verdicts on what fitted a query, as long as they have their text."""
     query = select(Verdict).filter_by(topic_id=topic_id, judged=True, expired=False)
-    query = query.where(Verdict.run_id.is_not(None))
+    query = query.where(
+        Verdict.matched | Verdict.relevant, ~exists().where(Example.verdict_id == Verdict.id)
+    )
     return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).all()
 
 
 def named_feeds(session: Session, topic_id: int, limit: int) -> list[tuple[str, str, int]]:
-    """Among the latest verdicts: each site, a feed that its pages name, and their hits."""
+    """Of what searches have lately found: each site, a feed that its pages name, and their hits."""
     query = select(Verdict.document_id, Verdict.relevant).filter_by(topic_id=topic_id)
-    latest = query.where(Verdict.run_id.is_not(None)).order_by(Verdict.id.desc()).limit(limit)
+    latest = query.where(Verdict.query.is_not(None)).order_by(Verdict.id.desc()).limit(limit)
     recent = latest.subquery()
     hits = func.count().filter(recent.c.relevant)
     rows = session.execute(

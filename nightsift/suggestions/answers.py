@@ -1,12 +1,16 @@
 """The user's yes or no to a suggestion."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy.orm import Session
 
+from crawler.matching import Content
+from crawler.query import leaves, parse
 from nightsift import ratings
 from nightsift.definitions import checked, definition_of
+from nightsift.errors import UsageError
 from nightsift.sources import Group
 from nightsift.subtopics import add_subtopic
 from nightsift.topics import redefine
@@ -23,7 +27,7 @@ def accept(session: Session, topic: Topic, suggestion: Suggestion, now: datetime
             definition = replace(definition, queries=[*topic.queries, value])
             said = f"Added the query {value}."
         case Advice.EXCLUSION:
-            definition = replace(definition, queries=[f"{one} {value}" for one in topic.queries])
+            definition = replace(definition, queries=_excluding(topic.queries, value))
             said = f"Added {value} to {'each' if topic.queries[1:] else 'the'} query."
         case Advice.FEED:
             # A topic that names no source searches them all, but only while it has no feed.
@@ -41,6 +45,14 @@ def dismiss(session: Session, suggestion: Suggestion) -> None:
     """It is kept, so that it never returns."""
     suggestion.dismissed = True
     session.flush()
+
+
+def _excluding(queries: Sequence[str], exclusion: str) -> list[str]:
+    word = Content(exclusion.removeprefix("-"), None)
+    for query in queries:
+        if any(map(word.fits, leaves(parse(query)))):
+            raise UsageError(f"Your query `{query}` now asks for {word.text}; dismiss {exclusion}.")
+    return [f"{query} {exclusion}" for query in queries]
 
 
 def _start_subtopic(session: Session, topic: Topic, suggestion: Suggestion, now: datetime) -> str:

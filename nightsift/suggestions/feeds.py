@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 
 from crawler import urls
 from crawler.fetch.fetcher import Fetcher
@@ -15,16 +16,16 @@ _log = logging.getLogger(__name__)
 
 _RECENT_VERDICTS = 5000
 _LEAST_HITS = 3
-_MOST_FEEDS = 3
+_MOST_FEEDS = 5
 
 
 async def suggest_feeds(
-    database: Database, fetcher: Fetcher, topic: Topic, dismissed: list[str]
+    database: Database, fetcher: Fetcher, topic: Topic, dismissed: Sequence[Suggestion]
 ) -> list[Suggestion]:
     """Each is fetched once first: pages go on naming feeds that are long dead."""
     with database.read() as session:
         named = suggestions.named_feeds(session, topic.id, _RECENT_VERDICTS)
-    settled = set(map(urls.key, [*topic.feeds, *dismissed]))
+    settled = set(map(urls.key, [*topic.feeds, *(one.value for one in dismissed)]))
     worthy = [
         (site, feed, hits)
         for site, feed, hits in named

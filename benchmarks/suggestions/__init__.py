@@ -1,0 +1,1 @@
+"""What suggested queries find, and whether a hidden subtopic is proposed."""
