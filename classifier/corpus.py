@@ -12,7 +12,9 @@ from classifier.methods.scorer import stratified_folds
 from classifier.texts import MethodError, Text
 from classifier.vectors import Rows
 
-FOLDS, _MAX_GROUP_FOLDS = 5, 10
+_FOLDS, _MAX_GROUP_FOLDS = 5, 10
+# Time and memory grow with documents times classes.
+MAX_CLASSES = 500
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ def divide(corpus: Corpus, folds: int | None = None) -> Division:
             'There are no two classes to tell apart; give the documents "labels", or put them in'
             " subfolders."
         )
+    names = sorted(set().union(*corpus.classes))
+    if len(names) > MAX_CLASSES:
+        raise MethodError(
+            f"There are {len(names):,} classes; merge them to {MAX_CLASSES} or fewer."
+        )
     rows = np.arange(len(corpus.classes))
     if folds is None and corpus.tested is not None:
         tested = np.array(corpus.tested)
@@ -54,8 +61,7 @@ def divide(corpus: Corpus, folds: int | None = None) -> Division:
         splitter = GroupKFold(min(groups, _MAX_GROUP_FOLDS))
         parts = list(splitter.split(rows, groups=corpus.groups))
         return Division(f"{len(parts)} folds by group", parts)
-    marks = marked(corpus.classes, sorted(set().union(*corpus.classes)))
-    numbers = stratified_folds(marks, folds or FOLDS)
+    numbers = stratified_folds(marked(corpus.classes, names), folds or _FOLDS)
     if len(set(numbers)) < 2:
         raise MethodError("There are too few documents to leave any out; add more.")
     parts = [(rows[numbers != fold], rows[numbers == fold]) for fold in np.unique(numbers)]

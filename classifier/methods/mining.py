@@ -29,6 +29,9 @@ def mine(has: sparse.csr_array, merits: Floats, support: int, doubt: float) -> l
     Confidence is the mean merit, as if `doubt` more documents had matched and been quite wrong.
     """
     by_term = has.tocsc()
+    # What holds for most documents is left to the default. Chance words would take all those
+    # documents, and make the rare outcome the default.
+    merits = merits * (merits.mean(axis=0) <= 0.5)
 
     def having(term: int) -> Rows:
         return np.asarray(by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]])
@@ -61,4 +64,5 @@ def mine(has: sparse.csr_array, merits: Floats, support: int, doubt: float) -> l
     ]
     lift = (sums - counts[frequent, None] * merits.mean(axis=0)).max(axis=1)
     longer = [rule for at in np.argsort(-lift)[:_SEEDS] for rule in grown(singles[at])]
-    return sorted(singles + longer, key=lambda rule: (-rule.confidence, -len(rule.rows)))
+    found = (rule for rule in singles + longer if rule.confidence > 0)
+    return sorted(found, key=lambda rule: (-rule.confidence, -len(rule.rows)))

@@ -1,9 +1,9 @@
 """A corpus in JSON Lines. Unlike an input, it says how to divide it, and keeps its blank pages."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 from classifier.texts import Text
 from crawler import text, urls
@@ -25,24 +25,33 @@ class Entry:
     group: str = ""
 
 
-def read_lines(data: bytes, origin: str) -> Iterator[Entry | Skipped]:
-    for number, line in enumerate(data.splitlines(), 1):
-        # The brackets and commas of an array with a document to a line.
-        if line := line.strip(b"[], \t"):
-            try:
-                fields = {
-                    name.lower(): value for name, value in json.loads(line, strict=False).items()
-                }
-            except (ValueError, AttributeError, RecursionError):
-                yield Skipped(f"{origin}, line {number}", "it is not a JSON object in UTF-8")
-                continue
-            try:
-                yield _entry({name: value for name, value in fields.items() if value is not None})
-            except ReadError as error:
-                yield Skipped(f"{origin}, line {number}", str(error))
+def read_lines(content: str, origin: str) -> Iterator[Entry | Skipped]:
+    """People also save the lines as one array."""
+    whole = _parsed(content)
+    lines = enumerate(re.split(r"\r\n?|\n", content), 1)
+    values = (
+        ((f"record {number}", value) for number, value in enumerate(whole, 1))
+        if isinstance(whole, list)
+        else ((f"line {number}", _parsed(line)) for number, line in lines if line.strip())
+    )
+    for place, value in values:
+        try:
+            yield _entry(value)
+        except ReadError as error:
+            yield Skipped(f"{origin}, {place}", str(error))
 
 
-def _entry(fields: dict[str, Any]) -> Entry:
+def _parsed(content: str) -> object:
+    try:
+        return json.loads(content.rstrip(", \t"), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _entry(value: object) -> Entry:
+    if not isinstance(value, dict):
+        raise ReadError("it is not a JSON object")
+    fields = {name.lower(): item for name, item in value.items() if item is not None}
     title, body, html, address, split, group, relevant = (
         str(fields.get(name, "")).strip()
         for name in ("title", "text", "html", "url", "split", "group", "relevant")

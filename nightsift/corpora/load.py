@@ -1,6 +1,7 @@
 """A corpus from a file, a folder or a topic's examples."""
 
 import gzip
+import json
 import re
 import zlib
 from collections.abc import Sequence
@@ -20,8 +21,8 @@ from nightsift.sifting import as_text
 from storage import examples
 
 MAX_BYTES = 500_000_000
-_JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?[\s\[]*\{ *\"")
-_SVMLIGHT = re.compile(rb"(?:\s*#.*\n)*[-+.,\d\s]*(?:qid|\d):[-+.\d]")
+_JSON = re.compile(r'[\s\[]*\{\s*"')
+_SVMLIGHT = re.compile(r"(?:\s*#.*\n)*[-+.,\d\s]*(?:qid|\d):[-+.\d]")
 
 
 def from_paths(paths: Sequence[Path]) -> tuple[Corpus, list[Skipped]]:
@@ -31,10 +32,10 @@ def from_paths(paths: Sequence[Path]) -> tuple[Corpus, list[Skipped]]:
         paths = parts
     entries, skipped = [], []
     for at, path in enumerate(paths):
-        data = b"" if path.is_dir() else _contents(path)
-        if _SVMLIGHT.match(data[:100_000]):
+        content = "" if path.is_dir() else _contents(path)
+        if _SVMLIGHT.match(content[:100_000]):
             return read_svmlight(paths), []
-        items = list(read_lines(data, str(path))) if _JSON_LINES.match(data) else _as_input(path)
+        items = list(read_lines(content, str(path))) if _JSON.match(content) else _as_input(path)
         skipped += [item for item in items if isinstance(item, Skipped)]
         found = [item for item in items if isinstance(item, Entry)]
         if not found:
@@ -69,7 +70,7 @@ def _as_input(path: Path) -> list[Entry | Skipped]:
     return [*(Entry(as_text(one), one.subtopics, bool(one.relevant)) for one in records), *skipped]
 
 
-def _contents(path: Path) -> bytes:
+def _contents(path: Path) -> str:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -78,4 +79,4 @@ def _contents(path: Path) -> bytes:
         raise UsageError(f"{path} can't be read ({cause}); check the file.") from error
     if len(data) > MAX_BYTES:
         raise UsageError(f"{path} is over {MAX_BYTES // 10**6} MB; evaluate a sample of it.")
-    return data
+    return data.decode(json.detect_encoding(data), "replace")

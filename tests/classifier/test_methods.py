@@ -111,3 +111,9 @@ def test_a_rule_that_is_wrong_about_what_it_really_decides_is_dropped():
     classes = [("a",)] * 5 + [("b",)] * 4 + [("c",)] * 6
     assert [rule[0] for rule in rules(terms, classes, least_accuracy=0)] == [(0,), (1,), (2,), ()]
     assert [rule[0] for rule in rules(terms, classes)] == [(0,), (2,), ()]
+
+
+def test_chance_words_do_not_make_a_rare_class_the_default():
+    terms = np.random.default_rng(0).random((200, 100)) < 0.1
+    classes = [("rare",) if has else ("common",) for has in terms[:, 0]]
+    assert [rule[:2] for rule in rules(terms, classes)] == [((0,), ("rare",)), ((), ("common",))]

@@ -106,9 +106,9 @@ def test_rules_are_in_the_examples_own_words_and_are_given_as_reasons():
     ]
     taught += [Example(Text("", f"These are the recipes of {n}"), False) for n in range(3)]
     model = Model(taught, [], method=Method.RULES)
-    assert list(map(str, model.subtopic_rules)) == ["turbines → wind", "anything else → storage"]
+    assert list(map(str, model.subtopic_rules)) == ["batteries → storage", "anything else → wind"]
     assert model.relevance_rules
-    assert "Rule: turbines → wind" in next(model.judge([Text("", "A turbine")])).reasons
+    assert "Rule: batteries → storage" in next(model.judge([Text("", "A battery")])).reasons
 
 
 TEXTS = st.builds(Text, st.just(""), st.sampled_from(["", "tide", "tide wall sea", "潮水很高"]))

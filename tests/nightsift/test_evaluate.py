@@ -64,6 +64,11 @@ def test_all_methods_are_measured_on_the_files_own_split(cli, write, home):
     assert not home.exists()
 
 
+def test_an_indented_array_in_utf_16_keeps_its_split(report, tmp_path):
+    (tmp_path / "corpus.json").write_text(json.dumps(stories(), indent=2), "utf-16")
+    assert report(tmp_path / "corpus.json")["tested"] == 6
+
+
 def test_nothing_is_learnt_from_the_test_part(report, write):
     rows = [
         row | {"labels": [KINDS[KINDS.index(row["labels"][0]) - 1]]}
@@ -134,6 +139,7 @@ def test_a_bad_line_is_named_and_the_rest_is_measured(cli, write):
         ("1 1:-1\n2 2:1", ("--method", "complement-nb"), "negative"),
         ("1 1:1\n2 2:1", ("--features", "ngrams"), "no texts"),
         ("1 1:1\n2 2:1", ("--method", "knn"), "no method 'knn'"),
+        pytest.param("".join(f"{n} 1:1\n" for n in range(501)), (), "501 classes", id="classes"),
         ("", (), "empty"),
     ],
 )
