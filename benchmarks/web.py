@@ -44,7 +44,7 @@ class Web:
 
 
 @contextmanager
-def serving() -> Iterator[Web]:
+def serving(kind: type[Web] = Web) -> Iterator[Web]:
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
@@ -61,7 +61,7 @@ def serving() -> Iterator[Web]:
             """Stay quiet."""
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        web = Web(f"http://127.0.0.1:{server.server_port}")
+        web = kind(f"http://127.0.0.1:{server.server_port}")
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield web

@@ -22,7 +22,6 @@ from nightsift.night import Cause, Shift
 from nightsift.reports import funnel, outcome
 from nightsift.run.feeds import POLL_EVERY, Poller, followers
 from nightsift.run.progress import silent
-from nightsift.sources import available_sources
 from storage import leases, topics
 from storage.tables import Topic
 
@@ -107,16 +106,12 @@ async def _work(shift: Shift, claim: Claim) -> None:
 async def _suggest(shift: Shift, claim: Claim, topic: Topic) -> None:
     from nightsift.suggestions import refresh
 
-    database, settings, now = (
-        shift.installation.database,
-        shift.installation.settings,
-        shift.installation.clock(),
-    )
+    database, now = shift.installation.database, shift.installation.clock()
     with claim:
         # First, or a topic that makes it fail would be tried for ever.
         with database.write() as session:
             session.get_one(Topic, topic.id).suggested_at = now
-        await refresh(database, shift.fetcher, available_sources(settings), topic.id, now)
+        await refresh(database, shift.fetcher, shift.offers, topic.id, now)
 
 
 async def _judge(shift: Shift, claim: Claim, topic: Topic) -> None:

@@ -16,7 +16,7 @@ from nightsift.leases import MAIL, Claim, Leases, topic_lease
 from nightsift.run.flow import Flow
 from nightsift.run.progress import Progress
 from nightsift.run.tally import reached_nothing
-from nightsift.sources import available_sources
+from nightsift.sources import Offers, available_sources
 from nightsift.turns import SharedTurns
 from scheduler import next_due
 from storage import expiry, subscriptions, topics
@@ -49,13 +49,14 @@ class Shift:
     installation: Installation
     leases: Leases
     fetcher: Fetcher
+    offers: Offers
 
     def flow(self, progress: Progress, *, scheduled: bool = False) -> Flow:
         installation, settings = self.installation, self.installation.settings
         return Flow(
             installation.database,
             self.fetcher,
-            available_sources(settings),
+            self.offers,
             settings.max_results,
             LazyEncoder(settings.encoder, progress),
             installation.clock,
@@ -109,7 +110,7 @@ async def open_shift(installation: Installation) -> AsyncIterator[Shift]:
     )
     async with fetcher:
         with leases.kept():
-            yield Shift(installation, leases, fetcher)
+            yield Shift(installation, leases, fetcher, available_sources(settings))
 
 
 async def run_night(

@@ -1,0 +1,122 @@
+"""One night of 1,000 topics of 200 users against sites on loopback, with the encoder off.
+
+python -m benchmarks.fleet DATA [WORKERS]
+
+With no workers, `nightsift serve` does the work. It uses SQLite, or the empty database that
+NIGHTSIFT_DATABASE_URL names.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import parse_qs, urlsplit
+
+import psutil
+from sqlalchemy import func, select, update
+
+from benchmarks.tasks import Labelled, load_corpus
+from benchmarks.web import Web, serving
+from crawler.documents import Document
+from crawler.inputs.records import Record
+from nightsift.definitions import Definition
+from nightsift.importing import Import
+from nightsift.installation import Installation, open_installation
+from nightsift.registration import register
+from nightsift.settings import load_settings
+from storage.tables import Mail, Run, Topic, User
+
+TOPICS, USERS, RESULTS, EXAMPLES = 1000, 200, 15, 5
+
+
+class Searchable(Web):
+    """Each query has results of its own. Some pages are found by several."""
+
+    def answer(self, target: str) -> str | None:
+        parts = urlsplit(target)
+        if parts.path != "/search":
+            return super().answer(target)
+        params = parse_qs(parts.query)
+        found = random.Random(params["q"][0]).sample(list(self.published), RESULTS)
+        return json.dumps({"results": [{"url": url} for url in found if params["pageno"] == ["1"]]})
+
+
+def register_all(installation: Installation, abstracts: Sequence[Labelled]) -> None:
+    for number in range(TOPICS):
+        wanted = [one for one in abstracts if one.labels[0] == abstracts[number].labels[0]]
+        records = [
+            Record(Document(one.title, one.text), one.id, one.id) for one in wanted[:EXAMPLES]
+        ]
+        typed = Definition(f"t{number}", [f"q{number}"], ["searxng"], [], "0 0 29 2 *")
+        register(installation, typed, f"{number % USERS}@example.org", partial(Import, records))
+    with installation.database.write() as session:
+        session.execute(update(Topic).values(due_at=datetime.now(UTC), changed_at=None))
+
+
+def is_over(installation: Installation) -> bool:
+    waiting = (
+        select(Topic.id).where(Topic.due_at < datetime.now(UTC)),
+        select(User.id).where(User.digest_due_at.is_not(None)),
+        select(Mail.id).where(Mail.sent_at.is_(None)),
+    )
+    with installation.database.read() as session:
+        return not any(session.scalar(query.limit(1)) for query in waiting)
+
+
+def memory(process: psutil.Popen) -> int:
+    """With the processes that read its pages."""
+    with suppress(psutil.NoSuchProcess):
+        return int(sum(one.memory_info().rss for one in [process, *process.children()]))
+    return 0
+
+
+def night(installation: Installation, workers: int) -> None:
+    program = str(Path(sys.executable).with_name("nightsift"))
+    commands = [[program, "worker"]] * workers or [[program, "serve", "--port", "0"]]
+    start, peak = time.monotonic(), 0
+    with ExitStack() as stack:
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        processes = [stack.enter_context(psutil.Popen(command, **quiet)) for command in commands]
+        for process in processes:
+            stack.callback(process.terminate)
+        while not is_over(installation):
+            peak = max(peak, *map(memory, processes))
+            time.sleep(1)
+        seconds = time.monotonic() - start
+    with installation.database.read() as session:
+        runs, mails = (
+            session.scalars(select(Run)).all(),
+            session.scalar(select(func.count(Mail.id))),
+        )
+    print(
+        f"{seconds:.0f} s, {peak / 10**6:.0f} MB in the largest process; {len(runs)} runs, "
+        f"{sum(bool(run.errors) for run in runs)} with errors, {mails} digests"
+    )
+
+
+def main(data: Path, workers: int) -> None:
+    abstracts = load_corpus(data, "arxiv")
+    with TemporaryDirectory() as home, serving(Searchable) as web:
+        web.publish(abstracts)
+        os.environ.update(
+            NIGHTSIFT_HOME=home,
+            NIGHTSIFT_SEARXNG_URL=web.url,
+            NIGHTSIFT_ALLOW_NETWORKS="127.0.0.1",
+            NIGHTSIFT_HOST_DELAY="0",
+            NIGHTSIFT_ENCODER="none",
+        )
+        with open_installation(load_settings(os.environ)) as installation:
+            register_all(installation, abstracts)
+            night(installation, workers)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0)
