@@ -43,4 +43,4 @@ def _runs(content: str) -> list[tuple[str, ...]]:
 
 
 def _words(content: str) -> list[str]:
-    return [word for word in text.words(content) if not word[0].isdigit()]
+    return text.words(re.sub(r"\d+", "", content))
