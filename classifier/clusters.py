@@ -97,5 +97,5 @@ def _name(vocabulary: Vocabulary, fit: NDArray[np.floating]) -> list[str]:
         fit[column] = 0
         if spelled := vocabulary.spelled(column):
             words.append(spelled)
-            fit[vocabulary.overlapping(column)] = 0
+            fit[vocabulary.overlapping(spelled)] = 0
     return words

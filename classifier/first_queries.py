@@ -16,10 +16,11 @@ _WORDS_TRIED = 100
 _COVERED, _MENTION = 0.5, 0.1
 
 
-def word_pairs(examples: Sequence[Example]) -> list[str]:
+def word_pairs(examples: Sequence[Example], without: str = "") -> list[str]:
     """Pairs of words that the relevant examples dwell on, until each example fits one.
 
     With no results to tell a common word from a telling one, a word alone would find too much.
+    The words in `without` are not used.
     """
     wanted = [one for one in examples if one.relevant][-_MOST_EXAMPLES:]
     if not wanted:
@@ -27,7 +28,7 @@ def word_pairs(examples: Sequence[Example]) -> list[str]:
     texts = without_boilerplate([one.text for one in wanted], [])
     refused = [one.text for one in examples if not one.relevant][-_MOST_EXAMPLES:]
     vocabulary = Vocabulary([*texts, *refused], texts, least=1)
-    usable = vocabulary.searchable & ~vocabulary.is_phrase
+    usable = vocabulary.searchable & ~vocabulary.is_phrase & ~vocabulary.overlapping(without)
     stress = np.log(vocabulary.counts[:, usable].toarray() + _MENTION).clip(0)
     stress, against = stress[: len(texts)], (stress[len(texts) :] > 0).sum(axis=0)
     stress *= 1 - against / (len(refused) + 1)

@@ -33,7 +33,6 @@ class Lead:
     """A word or phrase that might be worth a search."""
 
     words: str
-    column: int
     subtopic: str | None
     rows: frozenset[int]
     """The texts of the survey that have it."""
@@ -67,14 +66,14 @@ class Prospector:
             merit[column] = 0
             if words := vocabulary.spelled(column):
                 rows = vocabulary.rows(column)
-                yield Lead(words, column, self._subtopic(rows), frozenset(rows.tolist()))
+                yield Lead(words, self._subtopic(rows), frozenset(rows.tolist()))
                 worth[rows] *= _COVERED
-                merit[vocabulary.overlapping(column)] = 0
+                merit[vocabulary.overlapping(words)] = 0
 
     def promising(self, lead: Lead, results: Sequence[Text]) -> int:
         """How many results of a search for it are like the hits in their other words."""
         counts = self._vocabulary.count(results)
-        vectors = self._vocabulary.vectors(counts, self._vocabulary.overlapping(lead.column))
+        vectors = self._vocabulary.vectors(counts, self._vocabulary.overlapping(lead.words))
         direction, cut = self._likeness
         return int((vectors @ direction > cut).sum())
 

@@ -18,6 +18,8 @@ from classifier.texts import Text
 from classifier.words import MAX_CHARS, Terms, is_pair, words
 
 _LEAST_LETTERS = 3
+_SPELLED_FROM = 20
+_MOST_CHARACTERS, _NEARLY_ALWAYS = 6, 0.8
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+(?:@|://)[!-~]+", re.ASCII)
 # Stems are 32-bit numbers, and a phrase is its first one shifted past its second.
 _BITS = 32
@@ -40,7 +42,7 @@ class Vocabulary:
         self._first, self._last = np.divmod(self._keys, 2**_BITS)
         self.is_phrase = self._first > 0
         # Stop lists at their longest: "system" and "used" help to judge a text, not to find one.
-        stop_words = stopwords(languages)
+        stop_words = stopwords([*languages, "en"])
         vague = [0, *(stem for word, stem in self._stems.items() if _is_vague(word, stop_words))]
         self.searchable = ~(np.isin(self._first, vague) & np.isin(self._last, vague))
 
@@ -58,23 +60,25 @@ class Vocabulary:
         """The texts that have it."""
         return np.asarray(self.has.indices[self.has.indptr[column] : self.has.indptr[column + 1]])
 
-    def overlapping(self, column: int) -> NDArray[np.bool_]:
-        """The columns that share a word with this one."""
-        own = [stem for stem in (self._first[column], self._last[column]) if stem]
+    def overlapping(self, term: str) -> NDArray[np.bool_]:
+        """The columns that share a word with it."""
+        own = self._keys_of(Text("", term))
         return np.isin(self._first, own) | np.isin(self._last, own)
 
     def spelled(self, column: int) -> str | None:
         """Its commonest form. None for words that only ever meet across a mark or a number."""
         forms: Counter[str] = Counter()
         first, last = int(self._first[column]), int(self._last[column])
-        for text in (self._texts[row] for row in self.rows(column)[:20]):
+        texts = [self._texts[row] for row in self.rows(column)[:_SPELLED_FROM]]
+        for text in texts:
             written = " ".join(f"{text.title} . {text.body[:MAX_CHARS]}".lower().split())
             for before, word in pairwise(["", *_words(text)]):
                 if self._stems[word] == last and not first:
                     forms[word] += 1
                 elif self._stems[word] == last and self._stems[before] == first:
                     forms[f"{before} {word}"] += f"{before} {word}" in written
-        return max(+forms, key=forms.__getitem__, default=None)
+        form = max(+forms, key=forms.__getitem__, default=None)
+        return _whole_word(form, texts) if form and is_pair(form) else form
 
     def _keys_of(self, text: Text) -> _Keys:
         found = _words(text)
@@ -97,6 +101,18 @@ def _words(text: Text) -> list[str]:
     return words(
         replace(text, body=_ADDRESS.sub("", body)) if "@" in body or "://" in body else text
     )
+
+
+def _whole_word(part: str, texts: Sequence[Text]) -> str:
+    """In a script without spaces: the part, and the characters that nearly always come with it."""
+    written = "\n".join(f"{text.title}\n{text.body[:MAX_CHARS]}" for text in texts)
+    while len(part) < _MOST_CHARACTERS and (count := written.count(part)) > 2:
+        longer = Counter(re.findall(f"(?=(.{part}|{part}.))", written))
+        whole = max(longer, key=longer.__getitem__, default="")
+        if longer[whole] < _NEARLY_ALWAYS * count or not (is_pair(whole) and is_pair(whole[-2:])):
+            break
+        part = whole
+    return part
 
 
 def _is_vague(word: str, stop_words: Container[str]) -> bool:

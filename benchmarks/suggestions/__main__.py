@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean, median
 from time import perf_counter
 
-from benchmarks.suggestions.corpus import CORPORA, Corpus, Wanted, wanted
+from benchmarks.suggestions.corpus import CORPORA, Corpus, Wanted, subtopics_of, wanted
 from benchmarks.suggestions.topic import topic_on
 from benchmarks.tasks import Quality, load_task, task_names
 from classifier.texts import Example, Text
@@ -76,8 +76,7 @@ def queries(case: Case) -> Iterator[Row]:
 def subtopics(case: Case) -> Iterator[Row]:
     """Each subtopic in turn loses its label. A right proposal's examples mostly have it."""
     labels = case.wanted.subtopics
-    names = sorted({name for paths in labels.values() for name in paths})
-    for hidden in names if names[1:] else ():
+    for hidden in sorted({name for paths in labels.values() for name in paths}):
         with topic_on(case.corpus, case.query, case.examples(hidden), case.limit) as topic:
             topic.run()
             made, found = topic.suggest()[Advice.SUBTOPIC], topic.candidates()
@@ -113,14 +112,17 @@ def main() -> None:
     given = parser.parse_args()
     corpus_of = lru_cache(1)(lambda name: Corpus(given.data, name))
     names = [name for name in task_names(given.data) if name.partition("-")[0] in CORPORA]
+    tasks = [load_task(given.data, name) for name in names]
+    if given.measure == "subtopics":
+        tasks = [task for task in tasks if subtopics_of(task)[1:]]
     results = defaultdict(list)
-    for at, name in enumerate(names):
+    for at, task in enumerate(tasks):
         if given.half not in (None, half := "held-out" if at % 2 else "tuned"):
             continue
-        task, corpus = load_task(given.data, name), corpus_of(CORPORA[name.partition("-")[0]])
+        corpus = corpus_of(CORPORA[task.name.partition("-")[0]])
         case = Case(corpus, task.query, wanted(corpus, task, given.draw), given.max_results)
         for figures, remark in MEASURES[given.measure](case):
-            print(f"{name} ({half}): {_line(figures)}\n    {remark}", flush=True)
+            print(f"{task.name} ({half}): {_line(figures)}\n    {remark}", flush=True)
             results[half].append(figures)
             results["all"].append(figures)
     for part, rows in sorted(results.items()):

@@ -60,7 +60,7 @@ class Wanted:
 
 def wanted(corpus: Corpus, task: Task, draw: int) -> Wanted:
     """The examples are drawn from what the task's query finds, as its own are."""
-    names = sorted({name for one in task.documents for name in one.labels})
+    names = subtopics_of(task)
     labelled = (
         (at, tuple(name for name in names if any(_is_under(its, name) for its in one.labels)))
         for at, one in enumerate(corpus.documents)
@@ -71,6 +71,10 @@ def wanted(corpus: Corpus, task: Task, draw: int) -> Wanted:
     turns = zip(*([at for at in found if name in subtopics[at]] for name in names), strict=False)
     examples = list(dict.fromkeys([*(at for turn in turns for at in turn), *found]))
     return Wanted(subtopics, examples[:EXAMPLES])
+
+
+def subtopics_of(task: Task) -> list[str]:
+    return sorted({name for one in task.documents for name in one.labels})
 
 
 def _is_under(label: str, name: str) -> bool:

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from classifier.first_queries import word_pairs
 from classifier.queries import Lead, Prospector
 from classifier.survey import Survey
+from classifier.texts import Example
 from crawler.matching import Content
 from crawler.query import leaves, parse
 from crawler.sources.syntax import quoted
@@ -41,6 +43,9 @@ async def suggest_queries(
         return []
     survey, prospector = evidence.survey, Prospector(evidence.survey)
     settled = [*topic.queries, *(one.value for one in dismissed)]
+    if survey.given.all():
+        pairs = await asyncio.to_thread(_from_examples, survey, settled)
+        return pairs[: MAX_QUERIES - len(topic.queries)]
     leads = await asyncio.to_thread(_leads, prospector, evidence, settled)
     tried = await trials.search(topic, [lead.words for lead in leads])
     kept = await asyncio.to_thread(lambda: list(_worth_it(prospector, survey, leads, tried)))
@@ -69,6 +74,15 @@ def suggest_exclusions(
 def _can_improve(topic: Topic, survey: Survey) -> bool:
     """Only an example tells a hit from noise. A first query would narrow feeds, not add to them."""
     return bool(topic.queries and (survey.given & survey.relevant).any())
+
+
+def _from_examples(survey: Survey, settled: Sequence[str]) -> list[Suggestion]:
+    """Before any results there is no noise to tell a telling word from a common one."""
+    pairs = word_pairs(list(map(Example, survey.texts, survey.relevant)), without=" ".join(settled))
+    return [
+        Suggestion(kind=Advice.QUERY, value=pair, reason="Your examples dwell on these words")
+        for pair in pairs
+    ]
 
 
 def _leads(prospector: Prospector, evidence: Evidence, settled: Sequence[str]) -> list[Lead]:

@@ -44,6 +44,10 @@ def test_terms_are_spelled_as_the_texts_mostly_spell_them():
     assert found == {"flow", "batteries", "flow batteries"}
 
 
+def test_chinese_terms_are_whole_words():
+    assert searchable("训练神经网络。", "神经网络很大", "用神经网络") == {"神经网络"}
+
+
 def test_addresses_vague_words_and_words_that_a_mark_parts_are_no_terms():
     body = "The vanadium, cobalt is used with DOS by ada@example.org at https://example.org/x"
     assert searchable(body, body) == {"vanadium", "cobalt"}

@@ -150,6 +150,19 @@ def test_a_suggested_query_finds_what_was_missed(cli, site, missed, suggested, h
     assert missed & hits().keys()
 
 
+def test_before_any_run_queries_come_from_the_examples_alone(site, add_topic, suggested):
+    add_topic("habitat")
+    lines = suggested("query")
+    assert lines
+    assert not any("jaguar" in line["value"] for line in lines)
+    assert site.requests == []
+    examples = [
+        Content(f"{one.title} {one.text}", None)
+        for one in (story("habitat", 1000 + n) for n in range(4))
+    ]
+    assert all(any(one.fits(parse(line["value"])) for one in examples) for line in lines)
+
+
 def words_of(lines):
     return {word for line in lines for word in line["value"].split(" OR ")}
 
