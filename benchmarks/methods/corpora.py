@@ -89,9 +89,10 @@ def _cells(trial: Trial) -> tuple[Floats, Floats]:
 
 def _shown(trial: Trial) -> str:
     figures = trial.figures
+    cost = f", {trial.train_seconds:.1f} s, {trial.model_bytes / 1e6:.1f} MB"
     return (
         f"micro F1 {figures.micro_f1:.3f}, macro F1 {figures.macro_f1:.3f},"
         f" accuracy {figures.accuracy:.3f}, top {figures.top_accuracy:.3f},"
-        f" recall at .95 {figures.recall_at_95:.3f}, E {trial.mean_error:.3f},"
-        f" {trial.train_seconds:.1f} s, {trial.model_bytes / 1e6:.1f} MB"
+        f" recall at .95 {figures.recall_at_95:.3f}, E {trial.mean_error:.3f}"
+        f"{cost if trial.model_bytes else ''}"
     )

@@ -17,20 +17,19 @@ def features(data: Path, encoder: Embedder) -> Rows:
     comp = Corpus([news.documents[at] for at in rows], [news.classes[at] for at in rows])
     paths = sorted((data / "corpora").glob("sib200-*.jsonl.gz"))
     sib = [load(data, path.name.removesuffix(".jsonl.gz")) for path in paths]
-    for name, corpora, feature, methods in (
-        ("webkb", [load(data, "webkb")], Feature.LINKS, (Method.AUTO, Method.SVM)),
-        ("comp groups", [comp], Feature.ROLES, (Method.AUTO, Method.COMPLEMENT_NB)),
-        ("comp groups", [comp], Feature.PAIRS, (Method.AUTO,)),
-        ("sib200", sib, Feature.NGRAMS, (Method.AUTO,)),
+    for name, corpora, feature, method in (
+        ("sib200", sib, Feature.NGRAMS, Method.AUTO),
+        ("comp groups", [comp], Feature.ROLES, Method.COMPLEMENT_NB),
+        ("comp groups", [comp], Feature.PAIRS, Method.SVM),
+        ("webkb", [load(data, "webkb")], Feature.LINKS, Method.AUTO),
     ):
-        for method in methods:
-            without, added = (_each(corpora, method, chosen) for chosen in ((), (feature,)))
-            gains = [one - other for one, other in zip(added, without, strict=True)]
-            spread = f"± {stdev(gains):.3f} over {len(gains)} parts"
-            yield (
-                f"{name}, {method} with {feature}",
-                f"micro F1 {mean(without):.3f} {mean(gains):+.3f} {spread}",
-            )
+        without, added = (_each(corpora, method, chosen) for chosen in ((), (feature,)))
+        gains = [one - other for one, other in zip(added, without, strict=True)]
+        spread = f"± {stdev(gains):.3f} over {len(gains)} parts"
+        yield (
+            f"{name}, {method} with {feature}",
+            f"micro F1 {mean(without):.3f} {mean(gains):+.3f} {spread}",
+        )
 
 
 def _each(corpora: Sequence[Corpus], method: Method, chosen: Sequence[Feature]) -> list[float]:
