@@ -45,12 +45,10 @@ def from_paths(paths: Sequence[Path]) -> tuple[Corpus, list[Skipped]]:
 
 
 def from_topic(session: Session, topic_id: int) -> Corpus:
-    entries = []
-    for example in examples.of_topic(session, topic_id):
-        document = example.verdict.document
-        text = replace(to_text(document), url=document.url, links=tuple(document.links))
-        entries.append(Entry(text, tuple(example.subtopics), example.relevant))
-    return _corpus(entries)
+    given = examples.of_topic(session, topic_id)
+    return _corpus(
+        [Entry(to_text(one.verdict.document), tuple(one.subtopics), one.relevant) for one in given]
+    )
 
 
 def _corpus(entries: Sequence[Entry]) -> Corpus:
