@@ -68,7 +68,7 @@ async def night(installation: Installation, source: Endless) -> None:
     if len(runs) < TOPICS or any(run.errors for run in runs):
         raise RuntimeError([run.errors for run in runs])
     queue_due(installation, patient=False)
-    send_waiting(installation.database, installation.settings, installation.clock(), patient=False)
+    send_waiting(installation, silent, patient=False)
 
 
 def register_all(installation: Installation, abstracts: Sequence[Labelled]) -> None:

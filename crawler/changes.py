@@ -8,11 +8,13 @@ _RUN_WORDS = 4
 # Datelines, counters, captions and links to other stories are shorter, or are no sentences.
 _MIN_WORDS = 12
 _SENTENCE = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*(\s|$)|[。！？]")
-_NOT_NEWS = re.compile(
-    r"\W*(advert|sponsor|promot|ad:|anzeige|werbung|publici|реклама|广告|related\b"
-    r"|read (more|also|next)|see also|subscribe|sign up)",
+_LABELLED = re.compile(
+    r"\W*(ad|advert\w*|sponsored( \w+)?|promot\w+|anzeige|werbung|publici\w+|реклама|广告|see also"
+    r"|related( \w+)?|read (more|also|next))\s*[:：|–—\])-]|(sponsored by|subscribe|sign up)\b",
     re.IGNORECASE,
 )
+# Worth telling, however short.
+_AMENDMENT = re.compile(r"\b(retract(ed|ion)|withdrawn|correction|erratum)\b", re.IGNORECASE)
 
 
 def new_passages(old: str, new: str) -> list[str]:
@@ -20,14 +22,14 @@ def new_passages(old: str, new: str) -> list[str]:
     known = set(_runs(old))
     found = []
     for paragraph in new.splitlines():
-        if _NOT_NEWS.match(paragraph) or not _SENTENCE.search(paragraph):
+        if _LABELLED.match(paragraph) or not _SENTENCE.search(paragraph):
             continue
         fresh = [
             one
             for one in re.split(r"(?<=[.!?])\s+|(?<=[。！？])", paragraph)
             if _is_new(one, known)
         ]
-        if len(_words(passage := " ".join(fresh))) >= _MIN_WORDS:
+        if len(_words(passage := " ".join(fresh))) >= _MIN_WORDS or _AMENDMENT.search(passage):
             found.append(passage)
     return found
 

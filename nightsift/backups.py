@@ -18,6 +18,10 @@ from storage.migrations import is_ours, migrate
 
 def back_up(installation: Installation, path: Path) -> None:
     """The file appears only once it is whole."""
+    with installation.database.read() as session:
+        if not users.count(session):
+            home = installation.settings.home
+            raise UsageError(f"The installation in {home} has no user; check NIGHTSIFT_HOME.")
     if os.path.lexists(path):
         raise UsageError(f"{path} already exists, and was not overwritten; choose another name.")
     try:

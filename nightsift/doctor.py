@@ -67,7 +67,7 @@ def _schedule(installation: Installation, chosen: Sequence[Topic]) -> Finding:
     with (ours := Leases(installation)).kept():
         ours.free_abandoned()
     with installation.database.read() as session:
-        busy = leases.taken(session)
+        busy = leases.taken(session, installation.clock())
     limit, serving = installation.clock() - _OVERDUE, any(n.startswith(DAEMON) for n in busy)
     late = [t for t in chosen if t.due_at and t.due_at < limit and topic_lease(t.id) not in busy]
     if late:

@@ -62,6 +62,12 @@ def add_examples(
             example.rated |= record.id in rated
             example.incomplete |= complete and lacks_text(record.document)
         example = given[verdict]
+        if verdict.run_id and len(row.text) > len(example.document.text):
+            row.url, example.own_document = verdict.document.url, row
+        # That a record is in some file says less than the user's own no.
+        if example.relevant is False and not record.decided:
+            changes[Change.KEPT] += 1
+            continue
         before = (example.relevant, example.subtopics)
         paths = [*dict.fromkeys([*example.subtopics, *record.subtopics])]
         say(example, record.relevant, paths, spelled)
@@ -109,7 +115,7 @@ def forget(session: Session, topic: Topic, chosen: Collection[Example], now: dat
         if verdict.delivery is Delivery.KNOWN:
             verdict.delivery = Delivery(before.get("delivery", Delivery.KNOWN))
     session.flush()
-    if any(example.verdict.run_id is None for example in chosen):
+    if any(example.verdict.run_id is None or example.own_document_id for example in chosen):
         documents.remove_unused(session, topic.id)
     judge_again(topic, now)
 
@@ -131,7 +137,7 @@ def new_example(session: Session, verdict: Verdict, origin: str) -> Example:
 
 
 def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerprint) -> Verdict:
-    """An example's group, old or new, with the fullest text standing for it."""
+    """An example's group, old or new. The fullest text stands for it, but a hit keeps its own."""
     signature = fingerprint.wording.signature
     gathered = groups.gather(fingerprint)
     if not gathered:
@@ -144,8 +150,10 @@ def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerpr
             stale=False,
             delivery=Delivery.KNOWN,
         )
-    verdict, fullest = gathered[0], max(gathered, key=lambda one: len(one.document.text))
-    if len(row.text) > len(fullest.document.text):
+    verdict = gathered[0]
+    shown = [one for one in gathered if bool(one.run_id) == bool(verdict.run_id)]
+    fullest = max(shown, key=lambda one: len(one.document.text))
+    if verdict.run_id is None and len(row.text) > len(fullest.document.text):
         row.url = verdict.document.url or row.url
         verdict.document, verdict.signature = row, signature
     else:

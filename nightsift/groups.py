@@ -31,6 +31,11 @@ def fingerprint_of(document: Document, candidate: Candidate | None = None) -> Fi
     if document.url and (document.shared_key or not (candidate or document.canonical)):
         keys.append(urls.key(document.url))
         addresses.append(document.url)
+    elif not document.text and (document.year or document.authors):
+        # Such a reference is no more than its title, and many are called "Editorial".
+        keys.append(
+            " ".join([document.title.casefold(), str(document.year), *document.authors[:1]])
+        )
     papers = [*(candidate.identifiers if candidate else ())]
     papers += filter(None, map(identifiers.at_registry, addresses))
     # The entries of a changelog differ only in their place in the page, which a loose key drops.
@@ -123,14 +128,20 @@ class Groups:
         survivor, *others = joined = rated[:1] + unrated
         for other in others:
             survivor.delivery = max(survivor.delivery, other.delivery, key=_TOLD.index)
-            if other.relevant:
-                # An example that the user brought is in the collection only if a run has found it.
-                survivor.run_id = survivor.run_id or other.run_id
+            if other.relevant and other.run_id and survivor.run_id is None:
+                self._show(survivor, other)
             groups.absorb(self._session, survivor, other)
         for holders in self._by_mark.values():
             if any(other in holders for other in others):
                 holders[:] = [survivor, *(one for one in holders if one not in joined)]
         return joined
+
+    def _show(self, brought: Verdict, found: Verdict) -> None:
+        """An example joins the collection in place of a hit, but with that one's text."""
+        if example := examples.of_verdict(self._session, brought.id):
+            example.own_document = brought.document
+        brought.run_id, brought.document = found.run_id, found.document
+        brought.signature = found.signature
 
 
 def _standing(verdict: Verdict) -> tuple[int, bool, int]:

@@ -21,7 +21,8 @@ from nightsift.leases import (
 from nightsift.night import Cause, Shift
 from nightsift.reports import funnel, outcome
 from nightsift.run.feeds import POLL_EVERY, Poller, followers
-from nightsift.run.progress import silent
+from nightsift.run.progress import Progress, silent
+from nightsift.run.threads import on_a_thread
 from storage import leases, topics
 from storage.tables import Topic
 
@@ -71,7 +72,7 @@ def find_jobs(shift: Shift, running: int, worker: bool) -> Iterator[Awaitable[No
     ):
         yield _suggest(shift, claim, unadvised)
     if mail and (claim := shift.leases.take([MAIL])):
-        yield asyncio.to_thread(_mail, installation, claim)
+        yield _mail(installation, claim)
 
 
 def _claim(shift: Shift, chosen: Sequence[Topic]) -> Claim:
@@ -130,9 +131,11 @@ async def _poll(shift: Shift, claim: Claim, chosen: Sequence[Topic]) -> None:
         await asyncio.gather(*starmap(poller.poll, followers(chosen).items()))
 
 
-def _mail(installation: Installation, claim: Claim) -> None:
-    database, settings = installation.database, installation.settings
-    with claim:
+async def _mail(installation: Installation, claim: Claim) -> None:
+    def work(progress: Progress) -> None:
         queue_due(installation, patient=True)
-        for sending in send_waiting(database, settings, installation.clock(), patient=True):
+        for sending in send_waiting(installation, progress, patient=True):
             _log.log(logging.ERROR if sending.error else logging.INFO, "%s", outcome(sending))
+
+    with claim:
+        await on_a_thread(work, silent)

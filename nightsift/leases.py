@@ -47,7 +47,7 @@ class Leases:
         self.holder = uuid4().hex
         self._released: set[str] = set()
         self._mutex = Lock()
-        self._renewed_at = self._clock()
+        self._renewed_at = self._awake_since = self._clock()
         self._lapsed = False
 
     def own_name(self, kind: str) -> str:
@@ -57,7 +57,8 @@ class Leases:
         """Whether, since the last call, a sleep or an outage has kept them from being renewed."""
         now = self._clock()
         lapsed, self._lapsed = self._lapsed or now - self._renewed_at > _LAPSE, False
-        self._renewed_at = now if lapsed else self._renewed_at
+        if lapsed:
+            self._renewed_at = self._awake_since = now
         return lapsed
 
     def take(self, names: Sequence[str], *, all_or_none: bool = False) -> "Claim":
@@ -86,14 +87,19 @@ class Leases:
                 self._released.clear()
         local = {path.name: path for path in self._folder.iterdir()}
         with self._database.read() as session:
-            gone = leases.expired(session, self._clock()) - local.keys()
+            gone = leases.expired(session, self._clock()) - {self.holder}
+        # A neighbour that has not renewed while we were awake is suspended, as by Ctrl-Z.
+        asleep = self._lapsed or self._clock() - self._renewed_at > _LAPSE
+        if asleep or self._renewed_at - self._awake_since < LEASE:
+            gone -= local.keys()
+        dead = set()
         for holder in local.keys() - {self.holder}:
             with suppress(Timeout), FileLock(local[holder], blocking=False):
-                gone.add(holder)
-        if gone:
+                dead.add(holder)
+        if gone := gone | dead:
             with self._database.write() as session:
                 leases.break_all(session, gone, datetime.now(UTC) + _LONGEST_PACE)
-            for holder in gone & local.keys():
+            for holder in dead:
                 with suppress(OSError):
                     local[holder].unlink()
 

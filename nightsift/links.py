@@ -50,7 +50,7 @@ class Links:
     def unsubscribe(self, user: User) -> str:
         return self._signed(Purpose.UNSUBSCRIBE, user.id)
 
-    def feed(self, user: User, topic_id: int, subtopic: str) -> str:
+    def feed(self, user: User, topic_id: int, subtopic: str | None) -> str:
         return self._signed(Purpose.FEED, user.id, user.feed_version, topic_id, subtopic)
 
     def sign(self, purpose: Purpose, *values: object) -> str:

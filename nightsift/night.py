@@ -122,8 +122,7 @@ async def run_night(
         runs = [pair async for pair in shift.run(claim, chosen, progress, Cause.COMMAND)]
         await _wait_for(shift.leases, [MAIL], progress)
         queue_due(installation, patient=False)
-        database, settings = installation.database, installation.settings
-        return Night(runs, send_waiting(database, settings, installation.clock(), patient=False))
+        return Night(runs, send_waiting(installation, progress, patient=False))
 
 
 async def _wait_for(leases: Leases, names: Sequence[str], progress: Progress) -> Claim:

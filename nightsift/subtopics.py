@@ -101,6 +101,8 @@ def _replace(session: Session, topic: Topic, old: str, new: str | None, now: dat
     def rewritten(paths: Sequence[str]) -> list[str]:
         return list(subtopic_paths(map(changed, paths)))
 
+    if not any(is_under(path, old) for path in _all_paths(session, topic)):
+        raise UsageError(f"There is no subtopic {text.title(old)!r}; reload the page.")
     topic.subtopics = rewritten(topic.subtopics)
     for example in examples.of_topic(session, topic.id):
         example.subtopics = rewritten(example.subtopics)
@@ -113,15 +115,22 @@ def _replace(session: Session, topic: Topic, old: str, new: str | None, now: dat
     judge_again(topic, now)
 
 
+def _all_paths(session: Session, topic: Topic) -> list[str]:
+    filed = (path for paths in verdicts.subtopic_lists(session, topic.id) for path in paths)
+    return [*known_subtopics(session, topic), *filed]
+
+
 def _spelled(typed: str, known: Iterable[str]) -> str:
     """Paths that differ only in case are one, spelled as it first was."""
     paths = subtopic_paths([typed])
     if not paths:
         raise UsageError("A subtopic needs a name, such as storage or storage/flow.")
     check_size(paths)
-    return {path.casefold(): path for path in _with_parents(known)}.get(
-        paths[0].casefold(), paths[0]
-    )
+    spellings, path = {one.casefold(): one for one in _with_parents(known)}, ""
+    for name in paths[0].split("/"):
+        path = f"{path}/{name}".lstrip("/")
+        path = spellings.get(path.casefold(), path)
+    return path
 
 
 def _with_parents(paths: Iterable[str]) -> set[str]:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from nightsift.digest.timing import next_digest
 from nightsift.errors import UsageError
+from nightsift.installation import Installation
 from scheduler import next_due
 from storage import topics, users
 from storage.tables import Cadence, User
@@ -57,11 +58,14 @@ def set_admin(session: Session, user: User, admin: bool) -> None:
     user.admin = admin
 
 
-def remove_user(session: Session, user: User) -> None:
+def remove_user(installation: Installation, user: User) -> None:
     """If the last admin goes, the oldest account takes over."""
-    users.remove(session, user)
-    if not users.admins(session) and (left := users.everyone(session)):
-        min(left, key=lambda other: other.id).admin = True
+    with installation.database.write() as session:
+        users.remove(session, user)
+        if not users.admins(session) and (left := users.everyone(session)):
+            min(left, key=lambda other: other.id).admin = True
+    for saved in (installation.settings.home / "digests").glob(f"*-user{user.id}.*"):
+        saved.unlink()
 
 
 def find_user(session: Session, email: str) -> User:

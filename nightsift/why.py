@@ -28,7 +28,7 @@ from nightsift.rules import is_ruling
 from nightsift.run.judge import try_out
 from nightsift.run.progress import silent
 from nightsift.wording import day
-from storage import candidates, examples, verdicts
+from storage import candidates, examples, outbox, verdicts
 from storage.tables import Delivery, Topic, Verdict
 
 if TYPE_CHECKING:
@@ -108,6 +108,11 @@ def _standing(session: Session, topic: Topic, verdict: Verdict) -> tuple[Outcome
     example = examples.of_verdict(session, verdict.id)
     when = verdict.told_at and day(verdict.told_at.astimezone(ZoneInfo(topic.user.timezone)))
     if verdict.delivery is Delivery.LISTED:
+        mail = verdict.told_at and outbox.made_at(session, topic.user_id, verdict.told_at)
+        if mail and not mail.sent_at:
+            fate = "was refused" if mail.refused else "waits in the outbox"
+            cause = f": {mail.error}" if mail.error else ""
+            return Outcome.HIT, [f"It is in the digest of {when}, which {fate}{cause}.", *reasons]
         return Outcome.MAILED, [f"It was mailed on {when}.", *reasons]
     if example:
         return Outcome.EXAMPLE, ["It is one of your examples, which are never mailed.", *reasons]

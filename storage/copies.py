@@ -1,6 +1,6 @@
 """Copies one database whole into another, of either kind."""
 
-from sqlalchemy import Table, delete, func, insert, select
+from sqlalchemy import Table, delete, insert, select, text
 from sqlalchemy.orm import Session
 
 from storage.database import Database
@@ -22,10 +22,25 @@ def copy(source: Database, target: Database) -> None:
                 rows = reading.execute(select(table).execution_options(yield_per=_ROWS))
                 for batch in rows.mappings().partitions():
                     writing.execute(insert(table), list(map(dict, batch)))
-                _continue_ids(writing, table)
+                if last := "id" in table.c and _last_id(reading, table):
+                    _continue_ids(writing, table, last)
 
 
-def _continue_ids(session: Session, table: Table) -> None:
-    if session.get_bind().dialect.name == "postgresql" and "id" in table.c:
-        sequence = func.pg_get_serial_sequence(table.name, "id")
-        session.execute(select(func.setval(sequence, func.max(table.c.id))))
+def _last_id(session: Session, table: Table) -> int | None:
+    """Of deleted rows too: signed links name ids, so none may be given out again."""
+    query = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
+    if session.get_bind().dialect.name == "postgresql":
+        query = text("SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))")
+    last: int | None = session.scalar(query, {"name": table.name})
+    return last
+
+
+def _continue_ids(session: Session, table: Table, last: int) -> None:
+    steps = [
+        "DELETE FROM sqlite_sequence WHERE name = :name",
+        "INSERT INTO sqlite_sequence VALUES (:name, :last)",
+    ]
+    if session.get_bind().dialect.name == "postgresql":
+        steps = ["SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"]
+    for step in steps:
+        session.execute(text(step), {"name": table.name, "last": last})

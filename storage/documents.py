@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
-from storage.tables import Candidate, Document, Verdict
+from storage.tables import Candidate, Document, Example, Verdict
 
-UNUSED = [~exists().where(table.document_id == Document.id) for table in (Verdict, Candidate)]
+_POINTERS = (Verdict.document_id, Candidate.document_id, Example.own_document_id)
+UNUSED = [~exists().where(pointer == Document.id) for pointer in _POINTERS]
 
 
 def shared(session: Session, keys: Sequence[str]) -> dict[str | None, Document]:

@@ -1,5 +1,6 @@
 """Queries that drop what is old and that nothing needs."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import delete, exists, func, select, update
@@ -7,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from storage.tables import Candidate, Document, Embedding, Example, Mail, Run, Turn, Verdict
 
+_FOUND = Verdict.run_id + 0 > 0
 _NO_TEXT: dict[str, object] = {
     "text": "",
     "spaced": None,
@@ -16,27 +18,31 @@ _NO_TEXT: dict[str, object] = {
 }
 
 
-def last_old_verdict(session: Session, topic_id: int, before: datetime, spared: int) -> int:
-    """The id of the last one that was found before then and is not among the latest; else 0."""
-    newest_first = select(Verdict.id).filter_by(topic_id=topic_id).order_by(Verdict.id.desc())
-    beyond = session.scalar(
-        newest_first.where(Verdict.matched, Verdict.run_id + 0 > 0).offset(spared).limit(1)
-    )
-    recent = select(Run.id).where(Run.topic_id == topic_id, Run.started_at >= before)
+def last_found_before(session: Session, topic_id: int, moment: datetime) -> int:
+    """An id up to which all of the topic's verdicts are that old."""
+    recent = select(Run.id).where(Run.topic_id == topic_id, Run.started_at >= moment)
     first_recent = session.scalar(select(func.min(Verdict.id)).where(Verdict.run_id.in_(recent)))
-    return min(beyond or 0, (first_recent or 1) - 1)
+    return (first_recent or 1) - 1
 
 
-def expire_texts(
-    session: Session, topic_id: int, after: int, last: int, before: datetime, limit: int
-) -> int:
-    """Drop the texts of the next verdicts' rejects and copies. Returns the id that it got to."""
-    query = select(Verdict.id).where(
-        Verdict.topic_id == topic_id, Verdict.id.between(after + 1, last)
-    )
-    ids = session.scalars(query.order_by(Verdict.id).limit(limit)).all()
+def last_beyond(session: Session, topic_id: int, spared: int) -> int:
+    """The id of the last verdict before that many of the latest that match a query; else 0."""
+    query = select(Verdict.id).filter_by(topic_id=topic_id, matched=True).where(_FOUND)
+    return session.scalar(query.order_by(Verdict.id.desc()).offset(spared).limit(1)) or 0
+
+
+def between(
+    session: Session, topic_id: int, matched: bool, after: int, last: int, limit: int
+) -> Sequence[int]:
+    query = select(Verdict.id).filter_by(topic_id=topic_id, matched=matched)
+    query = query.where(Verdict.id.between(after + 1, last), _FOUND)
+    return session.scalars(query.order_by(Verdict.id).limit(limit)).all()
+
+
+def expire_texts(session: Session, ids: Sequence[int], before: datetime) -> None:
+    """Drop the texts of these verdicts' rejects and copies, unless another topic needs them."""
     unrated = ~exists().where(Example.verdict_id == Verdict.id)
-    rejects = update(Verdict).where(Verdict.id.in_(ids), Verdict.run_id + 0 > 0, unrated)
+    rejects = update(Verdict).where(Verdict.id.in_(ids), unrated)
     connection = session.connection()
     connection.execute(rejects.where(~Verdict.relevant).values(expired=True, stale=False))
     members = Candidate.verdict_id.in_(ids)
@@ -46,7 +52,6 @@ def expire_texts(
     unneeded = session.scalars(held.where(Document.stored_at < before, ~needed)).all()
     connection.execute(update(Document).where(Document.id.in_(unneeded)).values(_NO_TEXT))
     connection.execute(delete(Embedding).where(Embedding.document_id.in_(unneeded)))
-    return ids[-1] if ids else last
 
 
 def drop_old_mails(session: Session, user_id: int, before: datetime) -> None:

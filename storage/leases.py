@@ -15,8 +15,10 @@ def take(session: Session, name: str, holder: str, until: datetime) -> bool:
     return session.scalar(statement.on_conflict_do_nothing().returning(Lease.name)) is not None
 
 
-def taken(session: Session) -> set[str]:
-    return set(session.scalars(select(Lease.name)))
+def taken(session: Session, now: datetime | None = None) -> set[str]:
+    """Given the time, less those that have expired."""
+    query = select(Lease.name)
+    return set(session.scalars(query.where(Lease.until >= now) if now else query))
 
 
 def renew(session: Session, holder: str, until: datetime) -> None:

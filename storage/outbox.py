@@ -21,6 +21,10 @@ def by_key(session: Session, key: str) -> Mail | None:
     return session.scalar(select(Mail).filter_by(key=key))
 
 
+def made_at(session: Session, user_id: int, moment: datetime) -> Mail | None:
+    return session.scalar(select(Mail).filter_by(user_id=user_id, created_at=moment))
+
+
 def of_user(session: Session, user_id: int, limit: int) -> Sequence[Mail]:
     """Newest first."""
     query = select(Mail).filter_by(user_id=user_id).order_by(Mail.id.desc())

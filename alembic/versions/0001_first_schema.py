@@ -120,7 +120,7 @@ def upgrade() -> None:
         sa.Column("watch_all", sa.Boolean(), nullable=False),
         sa.Column("retries", sa.Integer(), nullable=False),
         sa.Column("alarmed", sa.JSON(), nullable=False),
-        sa.Column("expired_through", sa.Integer(), nullable=False),
+        sa.Column("expired_through", sa.JSON(), nullable=False),
         sa.Column("suggested_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("requested_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("changed_at", sa.DateTime(timezone=True), nullable=True),
@@ -330,6 +330,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_verdicts_run_id", "verdicts", ["run_id"])
     op.create_index("ix_verdicts_topic_id_id", "verdicts", ["topic_id", "id"])
+    op.create_index("ix_verdicts_topic_id_matched_id", "verdicts", ["topic_id", "matched", "id"])
     op.create_index(
         "ix_verdicts_topic_id_relevant_delivery", "verdicts", ["topic_id", "relevant", "delivery"]
     )
@@ -387,6 +388,10 @@ def upgrade() -> None:
         sa.Column("rated", sa.Boolean(), nullable=False),
         sa.Column("incomplete", sa.Boolean(), nullable=False),
         sa.Column("before", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("own_document_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["own_document_id"], ["documents.id"], name="fk_examples_own_document_id"
+        ),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_examples_topic_id", ondelete="CASCADE"
         ),
@@ -397,6 +402,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("verdict_id", name="uq_examples_verdict_id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_examples_own_document_id", "examples", ["own_document_id"])
     op.create_index("ix_examples_topic_id", "examples", ["topic_id"])
     op.create_table(
         "marks",

@@ -122,11 +122,10 @@ def _register(
 
 def _shown(installation: Installation, topic: Topic, now: datetime) -> list[str]:
     """The hits and the questions of tonight's digest, as the mail orders them."""
-    settings, database = installation.settings, installation.database
     queue_digest(replace(installation, clock=_at(now)), topic.user)
     return [
         link.attributes["href"] or ""
-        for sending in send_waiting(database, settings, now, patient=False)
+        for sending in send_waiting(installation, silent, patient=False)
         if sending.path
         for link in LexborHTMLParser(sending.path.read_bytes()).css("h3 a, .rewrite a, .question a")
     ]

@@ -54,7 +54,7 @@ def read_bookmarks(content: str, origin: str) -> Iterator[Record | Skipped]:
         document = replace(document, emphasis=text.line("".join(link.note))[:MAX_EMPHASIS_CHARS])
         listed = link.attributes.get("subtopics")
         subtopics = own_folders(link.folders) if listed is None else tuple(cells.split(listed))
-        yield Record(document, origin, place, subtopics, place=place)
+        yield Record(document, origin, place, subtopics, place=place, decided=False)
 
 
 @dataclass(frozen=True)

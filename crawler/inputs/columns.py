@@ -20,6 +20,7 @@ class Role(Enum):
     SUBTOPICS = auto()
     FOLDER = auto()
     DECISION = auto()
+    EXCLUSION = auto()
     LABEL = auto()
     """A decision or a subtopic, as its values show."""
     NOTES = auto()
@@ -44,7 +45,8 @@ _NAMES = {
     Role.FOLDER: "folder",
     Role.DECISION: "relevant, asreview label, final included, included final, label included,"
     " included label, included, include, included flag, inclusion, decision, final decision,"
-    " screening decision, relevance",
+    " screening decision, relevance, include/exclude, label abstract screening",
+    Role.EXCLUSION: "exclude, excluded",
     Role.LABEL: "label, labels",
     Role.NOTES: "notes, note, n1, annote, annotation, manual tags",
 }

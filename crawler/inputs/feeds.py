@@ -43,7 +43,7 @@ def read_feed(data: bytes, origin: str) -> Iterator[Record | Skipped]:
         if is_blank(document) and not url:
             yield Skipped(place, "it has no title, text or web address")
         else:
-            yield Record(with_language(document), origin, place, place=place)
+            yield Record(with_language(document), origin, place, place=place, decided=False)
     if (lost := sum(map(bool, _ITEM.findall(data))) - len(items)) > 0:
         yield Skipped(origin, f"{lost} of its items are damaged or link to no web address")
 

@@ -74,6 +74,7 @@ def _record(value: object, origin: str, place: str, day_first: bool | None) -> R
         _labels(fields.get("labels", fields.get("subtopics", []))),
         _relevant(fields.get("relevant", True)),
         place=place,
+        decided="relevant" in fields,
     )
 
 

@@ -9,6 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from crawler.documents import MAX_TEXT_CHARS, Document
 from crawler.errors import ReadError
+from crawler.inputs.decisions import is_plain_vote
 from crawler.inputs.records import Record, Skipped
 from crawler.inputs.references import Entry, read_entries
 from crawler.inputs.sizes import check_unpacked
@@ -64,15 +65,16 @@ def read_workbook(data: bytes, origin: str) -> Iterator[Record | Skipped]:
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False)
-            yield from read_entries(_entries(rows, f"{origin}, sheet {name}"), origin)
+            vote = name.strip() if is_plain_vote(name) else ""
+            yield from read_entries(_entries(rows, f"{origin}, sheet {name}", vote), origin)
     except (CalamineError, *_DAMAGE) as error:
         raise ReadError(_DAMAGED) from error
 
 
-def _entries(rows: Sequence[Sequence[object]], place: str) -> Iterator[Entry | Skipped]:
+def _entries(rows: Sequence[Sequence[object]], place: str, vote: str) -> Iterator[Entry | Skipped]:
     table = ((number, list(map(_shown, row))) for number, row in enumerate(rows, 1))
     try:
-        yield from table_entries(table, place) if rows else ()
+        yield from table_entries(table, place, vote) if rows else ()
     except ReadError as error:
         yield Skipped(place, str(error))
 

@@ -39,6 +39,8 @@ class Record:
     """It is no example but a feed to follow, at the document's address."""
     place: str | None = None
     """The file and the line, if the file holds several records."""
+    decided: bool = True
+    """Its relevance was stated. Otherwise it is relevant only for being in a list."""
 
     def skipped(self, reason: str) -> Skipped:
         return Skipped(self.place or self.origin, reason)

@@ -80,7 +80,7 @@ def reference(fields: Fields, day_first: bool | None) -> Document:
 
 def _settle_labels(entries: list[Fields]) -> None:
     labels = {label for fields in entries for label in fields.get(Role.LABEL, ())}
-    role = Role.DECISION if any(map(decisions.is_vote, labels)) else Role.SUBTOPICS
+    role = Role.DECISION if decisions.are_votes(labels) else Role.SUBTOPICS
     for fields in entries:
         if Role.LABEL in fields:
             fields.setdefault(role, fields[Role.LABEL])
@@ -105,6 +105,7 @@ def _record(entry: Entry, origin: str, screened: bool, day_first: bool | None) -
         _subtopics(fields),
         decisions.decision(decisions.votes(fields)) if screened else True,
         place=entry.place,
+        decided=screened,
     )
 
 

@@ -7,7 +7,8 @@ from itertools import islice
 
 from crawler.errors import ReadError
 from crawler.inputs.cells import unguarded
-from crawler.inputs.columns import Role, column, fields
+from crawler.inputs.columns import Fields, Role, column, fields
+from crawler.inputs.decisions import is_plain_vote, opposite
 from crawler.inputs.records import Record, Skipped
 from crawler.inputs.references import Entry, read_entries
 
@@ -39,14 +40,21 @@ def read_table(content: str, origin: str) -> Iterator[Record | Skipped]:
     return read_entries(table_entries(rows, origin), origin)
 
 
-def table_entries(table: Iterable[Row], place: str) -> Iterator[Entry | Skipped]:
-    """The header is the early row with most known names. What is above it is a preamble."""
+def table_entries(table: Iterable[Row], place: str, vote: str = "") -> Iterator[Entry | Skipped]:
+    """The header is the early row with most known names. What is above it is a preamble.
+
+    The `vote` is for rows that have no column for one.
+    """
     rows = ((number, cells) for number, cells in table if any(map(str.strip, cells)))
     early = list(islice(rows, _HEADER_WITHIN_ROWS))
     at = max(range(len(early)), key=lambda index: _known(early[index][1]), default=0)
     if not early or not _known(header := early[at][1]):
         raise ReadError(NO_HEADER)
-    wanted = [(index, name) for index, name in enumerate(header) if column(name)]
+    names = [
+        _name(name, [c[i] for _, c in early[at + 1 :] if c[i:]]) for i, name in enumerate(header)
+    ]
+    wanted = [(index, name) for index, name in enumerate(names) if column(name)]
+    roles = {known[0] for name in names if (known := column(name))}
     for part in (early[at + 1 :], rows):
         for number, cells in part:
             if any(map(str.strip, cells[len(header) :])):
@@ -54,7 +62,23 @@ def table_entries(table: Iterable[Row], place: str) -> Iterator[Entry | Skipped]
                 yield Skipped(f"{place}, line {number}", problem)
             elif cells != header and not _NO_ROW.fullmatch(cells[0]):
                 named = ((name, unguarded(cells[i])) for i, name in wanted if i < len(cells))
-                yield Entry(f"{place}, line {number}", fields(named))
+                yield Entry(f"{place}, line {number}", _voted(fields(named), roles, vote))
+
+
+def _name(stated: str, values: list[str]) -> str:
+    """A column of any other name that says "include" and "exclude" holds decisions."""
+    filled = [value for value in values if value.strip()]
+    voting = 2 * sum(map(is_plain_vote, filled)) > len(filled)
+    return "screening decision" if voting and not column(stated) else stated
+
+
+def _voted(row: Fields, roles: set[Role], vote: str) -> Fields:
+    if Role.DECISION in roles:
+        # Even if no row is decided yet, the file is one that is being screened.
+        return {Role.DECISION: ["?"]} | row if Role.NOTES not in row else row
+    if Role.EXCLUSION in roles:
+        vote = opposite("".join(row.get(Role.EXCLUSION, ())))
+    return row | {Role.DECISION: [vote]} if vote else row
 
 
 def _known(cells: Sequence[str]) -> int:

@@ -57,10 +57,10 @@ def list_(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
             "id": example.id,
             "relevant": example.relevant,
             "subtopics": example.subtopics,
-            "title": example.verdict.document.title or example.verdict.document.text[:60],
+            "title": example.document.title or example.document.text[:60],
             "origin": example.origin,
         }
-        | ({"url": example.verdict.document.url} if as_json else {})
+        | ({"url": example.document.url} if as_json else {})
         for example in given
     ]
     print_rows(rows, as_json=as_json, empty="No examples yet; `nightsift example add` adds some.")

@@ -83,6 +83,5 @@ def remove(email: Email, yes: Yes = False) -> None:
         with installation.database.read() as session:
             user = find_user(session, email)
         confirm(f"Delete {user.email} with all their topics and collections?", yes)
-        with installation.database.write() as session:
-            remove_user(session, user)
+        remove_user(installation, user)
     print(f"Removed {user.email}.")

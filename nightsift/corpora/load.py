@@ -47,7 +47,7 @@ def from_paths(paths: Sequence[Path]) -> tuple[Corpus, list[Skipped]]:
 def from_topic(session: Session, topic_id: int) -> Corpus:
     given = examples.of_topic(session, topic_id)
     return _corpus(
-        [Entry(to_text(one.verdict.document), tuple(one.subtopics), one.relevant) for one in given]
+        [Entry(to_text(one.document), tuple(one.subtopics), one.relevant) for one in given]
     )
 
 

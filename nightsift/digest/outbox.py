@@ -1,7 +1,10 @@
 """Digests are stored first and sent afterwards, so that a mail server's outage loses nothing."""
 
-from dataclasses import dataclass
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 from sqlalchemy.orm import Session, undefer
@@ -15,13 +18,15 @@ from nightsift.errors import MailServerError, RefusedMailError, SendError
 from nightsift.installation import Installation
 from nightsift.leases import topic_lease
 from nightsift.links import load_links
+from nightsift.run.progress import Progress
 from nightsift.settings import Settings
 from nightsift.subscriptions import readable
 from storage import expiry, leases, outbox, readings, runs, topics, users, verdicts
-from storage.database import Database
+from storage.errors import StorageError
 from storage.tables import Mail, Suggestion, Topic, User
 
 RETRY_AFTER = timedelta(minutes=15)
+_TRIES = 60
 MAILS_KEPT = timedelta(days=365)
 # How long a digest waits for its reader's other topics.
 LONGEST_WAIT = timedelta(hours=6)
@@ -104,34 +109,52 @@ def _record(session: Session, user: User, section: Section, now: datetime) -> bo
     return all(verdicts.set_delivery(session, ids, how, now) == len(ids) for how, ids in deliveries)
 
 
-def send_waiting(
-    database: Database, settings: Settings, now: datetime, *, patient: bool
-) -> list[Sending]:
+def send_waiting(installation: Installation, progress: Progress, *, patient: bool) -> list[Sending]:
+    """A `patient` sender leaves alone the mails that failed a moment ago."""
+    database, now = installation.database, installation.clock()
     with database.read() as session:
         waiting = outbox.waiting(session, now - RETRY_AFTER if patient else None)
-    sendings = []
+    sendings: list[Sending] = []
     outage: str | None = None
     for mail_id in waiting:
+        progress("Sending", len(sendings), len(waiting))
         with database.read() as session:
             mail = session.get(Mail, mail_id, options=[undefer(Mail.message)])
-        if mail is None:
+        # While this process slept, another may have taken over.
+        if mail is None or mail.sent_at or mail.refused:
             continue
-        path, problem, refused = None, outage, False
+        sending = Sending(mail.user.email, error=outage)
         try:
             if outage is None:
-                path = _deliver(mail, settings)
+                sending = replace(sending, path=_deliver(mail, installation.settings))
         except SendError as error:
-            problem, refused = str(error), isinstance(error, RefusedMailError)
-            outage = problem if isinstance(error, MailServerError) else None
-        with database.write() as session:
-            outbox.record_attempt(session, mail_id, now, problem, refused)
-        sendings.append(Sending(mail.user.email, path, problem, refused))
+            sending = replace(
+                sending, error=str(error), refused=isinstance(error, RefusedMailError)
+            )
+            outage = str(error) if isinstance(error, MailServerError) else None
+        _record_attempt(installation, mail_id, sending, count() if patient else range(_TRIES))
+        sendings.append(sending)
     return sendings
+
+
+def _record_attempt(
+    installation: Installation, mail_id: int, sending: Sending, tries: Iterable[int]
+) -> None:
+    """It waits for a database that is away: a mail that is not recorded would be sent again."""
+    for _ in tries:
+        try:
+            with installation.database.write() as session:
+                now = installation.clock()
+                return outbox.record_attempt(session, mail_id, now, sending.error, sending.refused)
+        except StorageError as error:
+            failure = error
+            time.sleep(1)
+    raise failure
 
 
 def _deliver(mail: Mail, settings: Settings) -> Path | None:
     if settings.smtp_url is None:
-        name = f"{mail.created_at:%Y-%m-%d-%H%M%S}-{mail.id}"
+        name = f"{mail.created_at:%Y-%m-%d-%H%M%S}-{mail.id}-user{mail.user_id}"
         return save(mail.message, settings.home / "digests", name)
     send(mail.message, settings.sender, mail.user.email, settings.smtp_url, settings.smtp_login)
     return None

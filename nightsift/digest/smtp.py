@@ -12,6 +12,8 @@ from nightsift.errors import MailServerError, RefusedMailError, SendError
 from nightsift.links import is_loopback
 
 TIMEOUT_SECONDS = 30
+# RFC 5321: to give up sooner on a server that is taking a mail is to have it delivered twice.
+ACCEPT_SECONDS = 600
 # As mail programs do. Left to itself, smtplib asks DNS for this machine's name, which can hang.
 _GREETING = "[127.0.0.1]"
 _LOGIN_REFUSED = (
@@ -25,6 +27,8 @@ def send(
     message: bytes, sender: str, recipient: str, url: str, login: tuple[str, str] | None
 ) -> None:
     with _session(url, login) as server:
+        if server.sock:
+            server.sock.settimeout(ACCEPT_SECONDS)
         server.sendmail(parseaddr(sender)[1], [recipient], message)
 
 

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from crawler.outputs.formats import Format
 from nightsift.exports.collection import export, file_name
 from nightsift.hits import Filters
-from storage import topics
+from nightsift.subscriptions import readable
 from storage.database import Database
 from storage.tables import User
 
@@ -29,11 +29,11 @@ def account_archive(database: Database, user: User) -> Iterator[bytes]:
 def _contents(database: Database, user: User) -> Iterator[tuple[str, Iterable[str]]]:
     yield "account.json", [json.dumps({name: getattr(user, name) for name in _SETTINGS})]
     with database.read() as session:
-        owned = topics.of_user(session, user.id)
+        followed = readable(session, user)
     parts = [("", None, Filters()), ("hits-", Format.JSONL, Filters())]
     parts += [("starred-", Format.JSONL, Filters(starred_by=user.id))]
-    for topic in owned:
-        for prefix, form, filters in parts:
+    for topic in followed:
+        for prefix, form, filters in parts if topic.user_id == user.id else parts[-1:]:
             yield (
                 f"{topic.id}/{prefix}{file_name(topic, form)}",
                 export(database, topic, form, filters),

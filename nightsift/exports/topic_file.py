@@ -56,7 +56,7 @@ class _File(BaseModel):
 def write_topic(session: Session, topic: Topic) -> str:
     said = ("relevant", "subtopics", "rated", "origin")
     entries = [
-        vars(from_row(one.verdict.document)) | {name: getattr(one, name) for name in said}
+        vars(from_row(one.document)) | {name: getattr(one, name) for name in said}
         for one in examples.of_topic(session, topic.id)
     ]
     entries += [

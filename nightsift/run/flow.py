@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from classifier.texts import MethodError
@@ -17,6 +18,7 @@ from nightsift.run.expire import expire
 from nightsift.run.feeds import Poller
 from nightsift.run.gather import Gathering
 from nightsift.run.judge import judge, reopen
+from nightsift.run.lanes import Lanes
 from nightsift.run.merge import merge
 from nightsift.run.plan import plan
 from nightsift.run.progress import Progress
@@ -35,6 +37,7 @@ from storage.tables import Run, Topic
 if TYPE_CHECKING:
     from classifier.encoder import Embedder
 
+TOPICS_AT_ONCE = 4
 _log = logging.getLogger(__name__)
 
 
@@ -63,18 +66,25 @@ class Flow:
                 key: Tally(runs.start(session, key, self.clock(), self._is_retry(topic)).id)
                 for key, topic in topics.items()
             }
+        lanes, upcoming, started = Lanes(), iter(topics), dict[int, asyncio.Task[None]]()
         async with self._gather(list(topics.values()), tallies) as gathering:
-            for key in topic_ids:
-                yield (
-                    await self._run(topics[key], tallies[key], gathering) if key in topics else None
-                )
+            try:
+                for key in topic_ids:
+                    for ahead in islice(upcoming, TOPICS_AT_ONCE - len(started)):
+                        stages = self._stages(topics[ahead], tallies[ahead], gathering, lanes)
+                        started[ahead] = asyncio.create_task(stages)
+                    yield await self._end(started.pop(key), tallies[key]) if key in topics else None
+            finally:
+                for task in started.values():
+                    task.cancel()
+                await asyncio.gather(*started.values(), return_exceptions=True)
 
     async def judge_again(self, topic: Topic) -> None:
         """The last stages alone, for a topic that its user has changed."""
         await complete_examples(self.database, self.fetcher, topic.id, self.clock(), self.progress)
         await self._sift(topic.id, set(), self.progress)
 
-    async def _stages(self, topic: Topic, tally: Tally, gathering: Gathering) -> None:
+    async def _stages(self, topic: Topic, tally: Tally, gathering: Gathering, lanes: Lanes) -> None:
         progress = recorded(self.database, tally.run_id, self.progress)
         try:
             async with asyncio.timeout(self.deadline.total_seconds()):
@@ -82,11 +92,15 @@ class Flow:
                 # Its pages would fail too, and be judged on their snippets.
                 if self.scheduled and tally.is_offline:
                     return
-                for stage in (read, complete_examples, revisit):
-                    await stage(self.database, self.fetcher, topic.id, self.clock(), progress)
+                async with lanes.reading(tally.found):
+                    for stage in (read, complete_examples, revisit):
+                        await stage(self.database, self.fetcher, topic.id, self.clock(), progress)
         except TimeoutError:
             tally.failed(RUN, "it passed its deadline, and the next takes up the rest; narrow it")
-        await self._sift(topic.id, tally.notes, progress)
+        async with lanes.sifting:
+            await self._sift(topic.id, tally.notes, progress)
+        if RUN in topic.alarmed:
+            tally.answered(RUN)
 
     async def _sift(self, topic_id: int, notes: set[str], progress: Progress) -> None:
         def stages(progress: Progress) -> None:
@@ -97,16 +111,14 @@ class Flow:
         async with asyncio.timeout(self.deadline.total_seconds()):
             await on_a_thread(stages, progress)
 
-    async def _run(self, topic: Topic, tally: Tally, gathering: Gathering) -> Run | None:
+    async def _end(self, stages: Awaitable[None], tally: Tally) -> Run | None:
         try:
-            await self._stages(topic, tally, gathering)
+            await stages
         except Exception as error:  # noqa: BLE001 - one topic never stops the others
-            _log.debug("Topic %r failed", topic.name, exc_info=True)
+            _log.debug("Run %d failed", tally.run_id, exc_info=True)
             cause = str(error) if isinstance(error, StorageError | MethodError) else repr(error)
             problem = f"it broke off, and the next takes it up ({cause:.300})"
             tally.failed(RUN, problem, health_after(error))
-        if RUN in topic.alarmed:
-            tally.answered(RUN)
         with self.database.write() as session:
             run = session.get(Run, tally.run_id)
             if run is not None:

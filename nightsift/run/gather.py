@@ -46,7 +46,6 @@ class Gathering:
             if self._all.done():
                 self._all.result()
             progress("Searching", self._answered[topic_id], self._expected[topic_id])
-            self._changed.clear()
             await self._changed.wait()
 
     async def _poll(self, poller: Poller, url: str, following: Sequence[Topic]) -> None:
@@ -57,3 +56,4 @@ class Gathering:
     def _done(self, topic: Topic) -> None:
         self._answered[topic.id] += 1
         self._changed.set()
+        self._changed = asyncio.Event()

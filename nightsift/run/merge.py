@@ -81,7 +81,8 @@ def _place(session: Session, topic_id: int, arrivals: list[_Arrival], rules: Rul
     for arrival in arrivals:
         if gathered := groups.gather(arrival.fingerprint):
             verdict, *absorbed = gathered
-            for copy in [*map(_leader, absorbed), arrival.copy]:
+            # What the user brought never comes to stand for a hit, which others may read.
+            for copy in [*(_leader(one) for one in absorbed if one.run_id), arrival.copy]:
                 _offer(session, verdict, copy, rules)
             # A rating that came with an imported topic joins the collection once it is found.
             if verdict.run_id is None and (word := examples.of_verdict(session, verdict.id)):

@@ -27,7 +27,7 @@ _BATCH = 50
 _SHELL_CHARS = 300
 _SIGN_IN = re.compile(r"[/.](log-?in|sign[-_]?in|sso|auth)([/.?]|$)", re.IGNORECASE)
 # Pages that are being fetched or wait to be read.
-_MAX_IN_HAND = 256
+_MAX_IN_HAND = 128
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def train(database: Database, topic: Topic, encoder: Embedder | None, progress: 
         given = examples.by_ids(session, fair_share(list(kinds), kinds.__getitem__))
         background = list(map(to_text, verdicts.background(session, topic.id, MAX_BACKGROUND)))
     taught = [
-        texts.Example(to_text(one.verdict.document), one.relevant, tuple(one.subtopics), one.rated)
+        texts.Example(to_text(one.document), one.relevant, tuple(one.subtopics), one.rated)
         for one in given
     ]
     embedder = encoder and StoredEmbeddings(database, encoder, progress)
@@ -40,7 +40,7 @@ def train(database: Database, topic: Topic, encoder: Embedder | None, progress: 
 
 
 def _untaught(queries: Sequence[str], given: Sequence[Example]) -> dict[str | None, texts.Doubt]:
-    wanted = [to_content(one.verdict.document) for one in given if one.relevant]
+    wanted = [to_content(one.document) for one in given if one.relevant]
     doubts: dict[str | None, texts.Doubt] = {}
     for typed in queries:
         answers, query = [one.relevant for one in given if one.verdict.query == typed], parse(typed)

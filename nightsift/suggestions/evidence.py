@@ -31,10 +31,7 @@ def gather(database: Database, topic: Topic) -> Evidence | None:
     if not any(one.relevant for one in verdicts):
         return None
     survey = Survey(
-        [
-            texts.Example(to_text(one.verdict.document), one.relevant, tuple(one.subtopics))
-            for one in given
-        ],
+        [texts.Example(to_text(one.document), one.relevant, tuple(one.subtopics)) for one in given],
         [
             (to_text(one.document), texts.Verdict(one.score, one.relevant, tuple(one.subtopics)))
             for one in found
@@ -45,6 +42,6 @@ def gather(database: Database, topic: Topic) -> Evidence | None:
         row
         for row, one in enumerate(given)
         if query and one.relevant and not one.rated
-        if not to_content(one.verdict.document).fits(query)
+        if not to_content(one.document).fits(query)
     ]
     return Evidence(survey, [one.id for one in verdicts], missed)

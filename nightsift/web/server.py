@@ -32,16 +32,15 @@ def serve(installation: Installation, host: str, port: int) -> None:
         with installation.database.write() as session:
             facts.put(session, SERVED_AT, address)
         links = load_links(installation)
-        with Daemon(installation) as daemon, ticking(daemon.tick):
-            app = create_app(Site(installation, links, daemon.tick, daemon.is_stuck))
-            # No access log: addresses hold tokens.
-            config = uvicorn.Config(
-                app, log_config=None, access_log=False, timeout_graceful_shutdown=2
-            )
-            server = uvicorn.Server(config)
-            # uvicorn raises the signal again once it has stopped, which would kill us in mid-send.
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, server.handle_exit)
+        daemon = Daemon(installation)
+        app = create_app(Site(installation, links, daemon.tick, daemon.is_stuck))
+        # No access log: addresses hold tokens.
+        config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=2)
+        server = uvicorn.Server(config)
+        # Before any work starts. And uvicorn raises the signal again once it has stopped.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, server.handle_exit)
+        with daemon, ticking(daemon.tick):
             _log.info("Listening on %s, and running topics on schedule", address)
             _welcome(installation, links)
             server.run([listener])

@@ -49,8 +49,8 @@ class Topic(Base):
     """How often in a row its run has been put off because no source could be reached."""
     alarmed: Mapped[list[str]] = mapped_column(default=list)
     """The sources that its user was told keep failing."""
-    expired_through: Mapped[int] = mapped_column(default=0)
-    """The last verdict that was old enough to lose its text, if a reject."""
+    expired_through: Mapped[list[int]] = mapped_column(default=lambda: [0, 0])
+    """The last verdicts that were old enough to lose their text: unmatched, then matched."""
     suggested_at: Mapped[datetime | None]
     requested_at: Mapped[datetime | None]
     """When the user asked for a run that has not ended yet."""

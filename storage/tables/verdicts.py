@@ -41,6 +41,7 @@ class Verdict(Base):
     __tablename__ = "verdicts"
     __table_args__ = (
         Index(None, "topic_id", "id"),
+        Index(None, "topic_id", "matched", "id"),
         Index(None, "topic_id", "stale", "id"),
         Index(None, "topic_id", "relevant", "delivery"),
         # These three hold all that a collection is counted, filtered and sorted by.
@@ -161,7 +162,15 @@ class Example(Base):
     before: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """The verdict's fields as they stood when it was rated."""
 
+    own_document_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id"), index=True)
+
     verdict: Mapped[Verdict] = relationship(lazy="joined", innerjoin=True)
+    own_document: Mapped[Document | None] = relationship(lazy="joined")
+    """The user's fuller copy of a document that a run has found. Subscribers never see it."""
+
+    @property
+    def document(self) -> Document:
+        return self.own_document or self.verdict.document
 
 
 class Reading(Base):

@@ -42,6 +42,8 @@ def test_a_backup_moves_an_installation_to_postgresql_and_back(
     cli, night, new_database, tmp_path, hits
 ):
     urls = night(0)
+    cli("user", "add", "gone@example.org").ok()
+    cli("user", "remove", "gone@example.org").ok()
     for number, kind in enumerate(["postgresql", "sqlite"], 1):
         before, file = contents(), tmp_path / f"{kind}.db"
         cli("backup", file).ok()
@@ -50,6 +52,8 @@ def test_a_backup_moves_an_installation_to_postgresql_and_back(
         assert contents() == before
         urls += night(10 * number)
         assert set(hits("--search", "jaguar")) == set(urls)
+    cli("user", "add", "new@example.org").ok()
+    assert [user.id for user in contents()["users"]] == [1, 3]
     assert file.stat().st_mode & 0o077 == 0
 
 
@@ -60,6 +64,7 @@ def test_nothing_is_overwritten(cli, night, new_database, tmp_path):
     assert [cli(command, file).status for command in ("backup", "restore")] == [2, 2]
     assert contents() == before
     new_database("sqlite")
+    assert "no user" in cli("backup", tmp_path / "empty").err
     file.write_bytes(file.read_bytes()[:50_000])
     assert "not a whole backup" in cli("restore", file).err
 

@@ -31,7 +31,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, add_topic, site):
         (("topic", "add", "new", "--query", "a", "--user", "bo\nBcc: x"), "name@example.org"),
         (("topic", "edit", "cats", "--name", "x", "--schedule", "0 3 31 2 *"), "minute hour"),
         (("user", "add", "bo@example.org", "--timezone", "Mars"), "Europe/Paris"),
-        (("user", "add", "ADA@example.org"), "user edit"),
+        (("user", "add", "ADA@example.org"), "give another address"),
         (("example", "remove", "cats", "1", "999"), "example list"),
         (("rate", "cats", f"{site.url}/unseen", "relevant"), "example add"),
         (("run", "cats", "dogs"), "topic list"),

@@ -136,3 +136,32 @@ def test_a_collection_is_exported(cli, web, add_topic, tmp_path, format):
     cli("export", "cats", "--format", format, "--output", tmp_path / "out").ok()
     assert (tmp_path / "out").read_bytes().decode() == printed
     assert cli("export", "cats", "--output", tmp_path / "out").status == 2
+
+
+def test_a_plain_list_does_not_undo_a_no_and_editorials_stay_apart(cli, add_topic, tmp_path):
+    add_topic()
+    rows = ["Editorial,Smith,2001", "Editorial,Wu,2020"]
+    (tmp_path / "a.csv").write_text(
+        f"title,author,year,status\n{rows[0]},Include\n{rows[1]},Exclude"
+    )
+    (tmp_path / "b.csv").write_text("\n".join(["title,author,year", *rows]))
+    for name in ("a.csv", "b.csv"):
+        cli("example", "add", "cats", tmp_path / name).ok()
+    assert [one["relevant"] for one in examples(cli)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "relevant"),
+    [
+        ("exclude", ["yes", ""], [False, True]),
+        ("included", ["", ""], [None, None]),
+        ("label", ["Rejection sampling", "MCMC"], [True, True]),
+        ("label", ["1", "2", "3"], [True] * 3),
+    ],
+)
+def test_decisions_are_told_from_other_columns(cli, tmp_path, column, cells, relevant):
+    rows = [f"Paper {number},{cell}" for number, cell in enumerate(cells)]
+    (tmp_path / "a.csv").write_text("\n".join([f"title,{column}", *rows]))
+    assert [
+        one["relevant"] for one in cli("read", tmp_path / "a.csv", "--json").ok().lines
+    ] == relevant

@@ -83,7 +83,7 @@ class Desk:
         judge(self.database, self.topic.id, lambda: None, silent)
         with self.database.write() as session:
             ids = verdicts.hit_ids(session, self.topic.id, Delivery.PENDING)
-            verdicts.set_delivery(session, ids, Delivery.LISTED)
+            verdicts.set_delivery(session, ids, Delivery.LISTED, NOW)
             return [verdict.document.url for verdict in verdicts.by_ids(session, ids)]
 
     def hits(self, **options):

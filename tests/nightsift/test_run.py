@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from threading import Event
 
 import pytest
 
@@ -241,10 +242,24 @@ def test_a_search_overrules_the_local_match_of_a_feed_item(cli, web, add_topic, 
     assert list(hits()) == [url]
 
 
-def test_an_examples_text_replaces_a_mere_snippet(cli, web, add_topic, hits, tmp_path):
+def test_an_examples_text_teaches_in_place_of_a_snippet_but_stays_private(
+    cli, web, add_topic, hits, tmp_path
+):
     add_topic()
     url = web.index(f"{web.site.url}/gone", "Jaguar", "A teaser.")
     cli("run").ok()
     (tmp_path / "a.jsonl").write_text(json.dumps({"url": url, "text": "The whole long story."}))
     cli("example", "add", "cats", tmp_path / "a.jsonl").ok()
-    assert list(hits("--search", "whole")) == [url]
+    assert (list(hits()), hits("--search", "whole")) == ([url], {})
+    assert "whole long story" in cli("export", "cats", "--format", "topic").out
+
+
+def test_one_topics_slow_page_keeps_no_other_from_reading(cli, site, other_site, add_topic, hits):
+    fetched = Event()
+    page = article("Jaguar", story("habitat", 1).text)
+    slow = site.add("/slow", lambda request: fetched.wait(5) and page)
+    quick = other_site.add("/quick", lambda request: fetched.set() or page)
+    for name, url in (("cats", slow), ("more", quick)):
+        add_topic(name=name, options=("--feed", site.add(f"/{name}", rss([("Jaguar", url, "")]))))
+    cli("run").ok()
+    assert hits()[slow]["unread"] is None

@@ -25,7 +25,7 @@ from tests.support.clock import installation_at, later, tick_at
 from tests.support.mail import MailSink, listed, plain
 from tests.support.processes import wait_until
 from tests.support.stories import Story, story
-from tests.support.web import Answer, free_port, searxng
+from tests.support.web import Answer, free_port, rss, searxng
 
 both = pytest.mark.usefixtures("database_url")
 
@@ -164,6 +164,7 @@ def test_a_refusal_is_reported_and_not_retried_until_an_admin_says(cli, web, add
     sink.refused.clear()
     assert (cli("run").status, sink.messages) == (0, [])
     assert "No such mailbox" in cli("doctor").out
+    assert "was refused" in cli("why", "cats", f"{web.site.url}/habitat/1").out
     with running() as app:
         app.sign_in().submit("/admin/resend")
         wait_until(lambda: sink.messages)
@@ -221,7 +222,7 @@ def test_old_rejects_lose_their_text_but_never_return(cli, web, add_topic, hits,
 
 
 @both
-def test_deleting_the_only_user_leaves_nothing_of_theirs(cli, web, add_topic):
+def test_deleting_the_only_user_leaves_nothing_of_theirs(cli, web, add_topic, home):
     add_topic("habitat")
     web.publish("habitat", range(3))
     web.index(f"{web.site.url}/gone", "Jaguar")
@@ -229,3 +230,47 @@ def test_deleting_the_only_user_leaves_nothing_of_theirs(cli, web, add_topic):
     cli("user", "remove", "ada@example.org").ok()
     tables = Base.metadata.sorted_tables
     assert [t.name for t in tables if stored(select(func.count()).select_from(t))[0]] == ["facts"]
+    assert not list((home / "digests").iterdir())
+
+
+def test_a_feeds_unmatched_items_expire_however_few_match(cli, site, add_topic):
+    def feed(number):
+        return site.add("/feed", rss([("Tapir", f"{site.url}/log#{number}", f"Item {number}")]))
+
+    add_topic(options=("--feed", feed(1)))
+    cli("run").ok()
+    feed(2)
+    tick_at(later(days=70))
+    assert stored(select(Document.text).order_by(Document.id)) == ["", "Item 2"]
+
+
+def test_a_suspended_process_loses_its_lease_to_one_that_stays_awake(monkeypatch):
+    monkeypatch.setattr("nightsift.leases.RENEW_SECONDS", 0.02)
+    now = [later()]
+    with (
+        installation_at(now[0]) as frozen,
+        open_installation(frozen.settings, lambda: now[0]) as it,
+    ):
+        suspended, awake = Leases(frozen), Leases(it)
+        with suspended.kept(), awake.kept():
+            assert suspended.take(["work"])
+
+            def takes_over():
+                now[0] += timedelta(seconds=5)
+                return awake.take(["work"])
+
+            wait_until(takes_over, 20)
+
+
+def test_a_daemon_that_is_stopped_while_sending_repeats_no_mail(cli, web, add_topic, sink):
+    for number in range(6):
+        add_topic(user=f"{number}@example.org")
+    web.publish("habitat", [1])
+    sink.hesitation = 0.3
+    with installation_at(later(days=1)) as installation, Daemon(installation) as worker:
+        worker.tick()
+        wait_until(lambda: sink.messages)
+    assert len(sink.messages) < 6
+    sink.hesitation = 0
+    cli("run").ok()
+    assert sorted(mail["To"][0] for mail in sink.take()) == list("012345")

@@ -20,12 +20,23 @@ NEW = (
     [
         (f"{OLD}\n{NEW}", [NEW]),
         (f"{OLD} {NEW}", [NEW]),
+        (f"{OLD}\nSponsors object. {NEW}", [NEW]),
+        (f"{OLD}\nThis article has been retracted.", ["This article has been retracted."]),
         (OLD.replace("12", "14"), []),
         (f"Updated on Tuesday, 5 January 2027.\n{OLD}\n1,204 people are reading this.", []),
         (f"{OLD}\nAdvertisement: {NEW}", []),
         (f"{OLD}\n{NEW.rstrip('.')}", []),
     ],
-    ids=["paragraph", "sentence", "figure", "date and counter", "advert", "headline"],
+    ids=[
+        "paragraph",
+        "sentence",
+        "no advert",
+        "retraction",
+        "figure",
+        "date and counter",
+        "advert",
+        "headline",
+    ],
 )
 def test_only_new_prose_is_a_change(text, found):
     assert new_passages(OLD, text) == found

@@ -64,9 +64,7 @@ def add_example(site: Here, me: Me, topic_id: Id, given: NewExample) -> Outcome:
     url = urls.absolute(text.line(given.url))
     document = Document(text.title(given.title), text.body(given.text), url and urls.clean(url))
     if not document.title and not document.text:
-        return _add(
-            site, topic_id, read_sent(site, [given.url], [], given.relevant, given.subtopics)
-        )
+        return _add(site, topic_id, read_sent(site, given.url, [], given.relevant, given.subtopics))
     paths = subtopic_paths(given.subtopics) if given.relevant else ()
     record = Record(document, document.url or "API", "The example", paths, given.relevant)
     return _add(site, topic_id, prepare(site.installation.settings, [([record], [])]))
@@ -83,7 +81,7 @@ def upload_examples(
 ) -> Outcome:
     """Files of any format that the command line reads."""
     _check_owner(site, me, topic_id)
-    return _add(site, topic_id, read_sent(site, [], files, relevant, subtopics or []))
+    return _add(site, topic_id, read_sent(site, "", files, relevant, subtopics or []))
 
 
 @router.delete("/{example_id}", status_code=204)
@@ -102,8 +100,8 @@ def _check_owner(site: Here, me: Me, topic_id: int) -> None:
 
 
 def _add(site: Here, topic_id: int, given: Import) -> Outcome:
-    if given.skipped and not given.records and not given.feeds:
-        raise UsageError(str(given.skipped[0]))
+    if not given.records and not given.feeds:
+        raise UsageError(str(next(iter(given.skipped), "Give a title, a text, a URL or a file.")))
     changes = add_to_topic(site.installation, topic_id, given)
     return Outcome(
         added=changes[Change.ADDED],
@@ -116,6 +114,6 @@ def _add(site: Here, topic_id: int, given: Import) -> Outcome:
 
 
 def _view(example: Example) -> ExampleView:
-    document = example.verdict.document
+    document = example.document
     said = {name: getattr(example, name) for name in ("id", "origin", "relevant", "subtopics")}
     return ExampleView(title=document.title, url=document.url, **said)

@@ -1,5 +1,6 @@
 """Hits and their ratings."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Literal
 
@@ -40,7 +41,9 @@ def list_hits(
     with site.read() as session:
         topic = (own_topic if rejected else readable_topic)(session, me, topic_id)
         ids = select(session, topic.id, filters, paging.offset, paging.to_read)
-        return paging.page(as_hits(session, verdicts.in_order(session, ids)))
+        found = as_hits(session, verdicts.in_order(session, ids))
+    # Reasons name the owner's examples and rules.
+    return paging.page(found if topic.user_id == me.id else [replace(h, reasons=[]) for h in found])
 
 
 @router.get("/{hit_id}/text")

@@ -95,8 +95,7 @@ def export(site: Here, me: Me) -> Response:
 def delete(request: Request, site: Here, me: Me, email: Annotated[str, Form()]) -> Response:
     if email.strip().lower() != me.email:
         raise UsageError(f"To delete your account, type {me.email}.")
-    with site.write() as session:
-        remove_user(session, me)
+    remove_user(site.installation, me)
     return done(request, "/signin", "Your account and all its topics are deleted.")
 
 

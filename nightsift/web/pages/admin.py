@@ -42,8 +42,9 @@ def change_role(
 
 @router.post("/users/{user_id}/delete")
 def remove(request: Request, site: Here, me: Admin, user_id: Id) -> Response:
-    with site.write() as session:
-        remove_user(session, user := _other(session, me, user_id))
+    with site.read() as session:
+        user = _other(session, me, user_id)
+    remove_user(site.installation, user)
     return done(request, "/admin", f"Deleted {user.email}.")
 
 

@@ -1,7 +1,7 @@
 """A topic's hits and rejects, to browse and search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated, Literal
 from urllib.parse import urlencode
@@ -17,7 +17,6 @@ from nightsift.subtopics import branches, known_subtopics
 from nightsift.web.replies import done, page
 from nightsift.web.site import MAX_ID, Here, Id, Me, not_found, readable_topic
 from storage import collection, examples, readings, runs
-from storage.collection import Selection
 from storage.tables import Topic, User
 
 router = APIRouter(prefix="/topics/{topic_id}")
@@ -106,14 +105,17 @@ def browse(
             run=next(iter(runs.latest(session, topic.id, 1)), None),
             taught=wanted + unwanted if wanted else min(unwanted, ENOUGH_RATINGS - 1),
             enough=ENOUGH_RATINGS,
-            feed=site.links.feed(me, topic.id, view.subtopic or ""),
+            feed=site.links.feed(me, topic.id, view.subtopic),
         )
 
 
 @router.post("/read")
-def mark_all_read(request: Request, site: Here, me: Me, topic_id: Id) -> Response:
+def mark_all_read(
+    request: Request, site: Here, me: Me, topic_id: Id, view: Annotated[View, Query()]
+) -> Response:
+    """All that the view has, on any of its pages."""
     with site.write() as session:
         topic = readable_topic(session, me, topic_id)
-        unread = collection.select_ids(session, topic.id, Selection(unread_by=me.id))
-        readings.mark(session, me.id, unread, read=True)
-    return done(request, f"/topics/{topic_id}")
+        unread = replace(view.filters(me), rejected=False, unread_by=me.id)
+        readings.mark(session, me.id, select(session, topic.id, unread, 0, None), read=True)
+    return done(request, f"/topics/{topic_id}{view.link()}")

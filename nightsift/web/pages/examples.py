@@ -45,7 +45,7 @@ def add(
 ) -> Response:
     with site.read() as session:
         topic = own_topic(session, me, topic_id)
-    given = read_sent(site, links.split(), files or [], relevant, [subtopic])
+    given = read_sent(site, links, files or [], relevant, [subtopic])
     if not (given.records or given.feeds or given.skipped):
         raise UsageError("Paste a link or choose a file.")
     if only_matching:

@@ -2,12 +2,14 @@
 
 from html import escape
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
 from feedgenerator import Atom1Feed
 
+from crawler import text
 from nightsift.digest.entries import entries
 from nightsift.hits import Filters, select
 from nightsift.links import Purpose
+from nightsift.subtopics import is_under, known_subtopics
 from nightsift.web.site import Here, not_found, readable_topic
 from storage import verdicts
 from storage.tables import User
@@ -20,7 +22,7 @@ _NOT_XML = dict.fromkeys([0xFFFE, 0xFFFF])
 @router.get("/feed/{token}")
 def feed(site: Here, token: str) -> Response:
     match site.links.open(Purpose.FEED, token):
-        case [user_id, version, int(topic_id), str(subtopic)]:
+        case [user_id, version, int(topic_id), str() | None as subtopic]:
             pass
         case _:
             raise not_found()
@@ -29,12 +31,14 @@ def feed(site: Here, token: str) -> Response:
         if user is None or user.feed_version != version:
             raise not_found()
         topic = readable_topic(session, user, topic_id)
-        ids = select(
-            session, topic.id, Filters(best_first=False, subtopic=subtopic or None), 0, _ITEMS
-        )
+        if subtopic and not any(
+            is_under(path, subtopic) for path in known_subtopics(session, topic)
+        ):
+            raise HTTPException(410, "This subtopic has been moved or removed; take its new feed.")
+        ids = select(session, topic.id, Filters(best_first=False, subtopic=subtopic), 0, _ITEMS)
         found, dates = entries(session, topic, ids), verdicts.found_at(session, ids)
     home = site.links.topic(topic.id)
-    name = " › ".join(filter(None, [topic.name, *" ".join(subtopic.split()).split("/")]))
+    name = " › ".join(filter(None, [topic.name, *text.line(subtopic or "").split("/")]))
     address = site.links.feed(user, topic.id, subtopic)
     atom = Atom1Feed(name, home, None, author_name="Nightsift", feed_url=address, feed_guid=address)
     for entry in found:

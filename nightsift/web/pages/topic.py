@@ -35,7 +35,7 @@ def new(request: Request, site: Here, me: Me) -> Response:
 @router.post("")
 def create(request: Request, site: Here, me: Me, form: Annotated[TopicForm, Form()]) -> Response:
     def read() -> Import:
-        given = read_sent(site, form.links.split(), form.files)
+        given = read_sent(site, form.links, form.files)
         return given.only_known(given.beside(typed.queries)) if form.only_matching else given
 
     typed = form.definition()

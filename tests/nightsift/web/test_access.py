@@ -189,7 +189,7 @@ def test_an_example_is_never_a_path_on_the_server(ada, cats, tmp_path):
     secret = tmp_path / "secret.html"
     secret.write_text(article("Secret", "The server's own file."))
     for typed in (str(secret), secret.as_uri()):
-        assert "no http or https address" in ada.submit(f"{cats}/examples", links=typed).text()
+        assert "Secret" not in ada.post(f"{cats}/examples", data={"links": typed}).text
     reply = ada.post(f"{cats}/examples", files={"files": (str(secret), "")})
     assert "empty" in reply.text
     assert "Secret" not in reply.text

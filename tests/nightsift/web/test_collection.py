@@ -188,3 +188,24 @@ def test_a_suggestion_is_mailed_once_and_accepted_in_one_step(app, ada, cats, cl
     ada.submit(f"{cats}/suggestions")
     app.daemon.settle()
     assert ada.get(f"{cats}/status").json() is None
+
+
+def test_an_owners_uploads_stay_from_subscribers(app, ada, cats):
+    bo, hit = app.sign_in("bo@example.org"), story("habitat", 1)
+    ada.submit(f"{cats}/subscribers", email="bo@example.org")
+    bo.submit(f"{cats}/join")
+    notes = f"{hit.title}\n{hit.text} My source is Joe."
+    assert "1 added" in ada.post(f"{cats}/examples", files={"files": ("a.txt", notes)}).text
+    seen = bo.get(f"{cats}/export?format=jsonl").text + bo.api().get(f"/api{cats}/hits").text
+    assert hit.title in seen
+    assert "Joe" not in seen
+    assert "story 100" not in seen
+
+
+def test_a_view_is_marked_read_alone_and_its_feed_ends_with_its_subtopic(ada, cats):
+    page = ada.page(cats, subtopic="hunting")
+    ada.submit(page.css_first(".tools form").attributes["action"])
+    assert len(ada.titles(cats, show="unread")) == 3
+    ada.submit(f"{cats}/subtopics/move", old="hunting", path="HABITAT/prey")
+    assert tree(ada, cats) == ["habitat 6", "prey 3"]
+    assert ada.get(page.css_first("link[rel=alternate]").attributes["href"]).status_code == 410
