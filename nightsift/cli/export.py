@@ -4,13 +4,19 @@ import io
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from crawler.outputs.formats import Format
 from nightsift.cli.options import Owner, TopicName, installed
-from nightsift.errors import UsageError
+from nightsift.errors import NightsiftError, UsageError
+from nightsift.wording import counted
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+    from storage.tables import Topic
 
 _TOPIC = "topic"
 Kind = StrEnum("Kind", [*Format, _TOPIC])  # type: ignore[misc]
@@ -28,37 +34,71 @@ def export(
     subtopic: Annotated[str | None, Option(metavar="PATH", help="Only its hits.")] = None,
     user: Owner = None,
 ) -> None:
-    """Write a collection or, with `--format topic`, a topic's definition, examples and ratings."""
+    """Write a topic's hits, or the topic itself, as a file.
+
+    `--format topic` writes its definition, examples and ratings, for `nightsift import`.
+    """
     from nightsift.exports import collection
-    from nightsift.hits import Filters
+    from nightsift.hits import Filters, select
     from nightsift.topics import find_topic
 
-    endings = {form.suffix: form.value for form in Format} | {".json": _TOPIC}
-    chosen = kind or endings.get(output.suffix.lower() if output else "", Format.CSV)
+    chosen = kind or _by_ending(output.suffix.lower() if output else "")
+    form, filters = None if chosen == _TOPIC else Format(chosen), Filters(subtopic=subtopic)
     if output and output.exists():
         raise UsageError(f"{output} already exists, and was not overwritten; choose another name.")
     with installed() as installation:
         with installation.database.read() as session:
             topic = find_topic(session, name, user)
-        form = None if chosen == _TOPIC else Format(chosen)
-        pieces = collection.export(installation.database, topic, form, Filters(subtopic=subtopic))
-        if output:
-            with output.open("x", encoding="utf-8", newline="") as file:
-                file.writelines(pieces)
-        else:
+            if subtopic:
+                _check_subtopic(session, topic, subtopic)
+        pieces = collection.export(installation.database, topic, form, filters)
+        if output is None:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
             sys.stdout.writelines(pieces)
+            return
+        try:
+            with output.open("x", encoding="utf-8", newline="") as file:
+                file.writelines(pieces)
+        except OSError as error:
+            problem = f"{output} can't be written ({error.strerror}); check its folder."
+            raise NightsiftError(problem) from error
+        with installation.database.read() as session:
+            hits = counted(len(select(session, topic.id, filters, 0, None)), "hit")
+    print(f"Wrote {hits if form else 'the definition, examples and ratings'} to {output}")
+
+
+def _by_ending(ending: str) -> str:
+    endings = {form.suffix: form.value for form in Format} | {".json": _TOPIC}
+    if ending and ending not in endings:
+        raise UsageError(
+            f"No format ends in {ending}; end the name in {', '.join(endings)}, or give --format."
+        )
+    return endings.get(ending, Format.CSV)
+
+
+def _check_subtopic(session: "Session", topic: "Topic", typed: str) -> None:
+    from nightsift.subtopics import is_under, known_subtopics
+
+    if not any(is_under(path, typed) for path in known_subtopics(session, topic)):
+        raise UsageError(
+            f"Topic {topic.name!r} has no subtopic {typed!r}; `nightsift topic show` lists them."
+        )
 
 
 def import_(
     path: Annotated[Path, Argument(metavar="FILE", exists=True, dir_okay=False)],
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="Another name.")] = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="Another name for the topic.")
+    ] = None,
     user: Annotated[
         str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")
     ] = None,
 ) -> None:
-    """Add a topic from a file that `export --format topic` wrote."""
+    """Add a topic from a file that `export --format topic` wrote.
+
+    For references, bookmarks and other documents, use `nightsift example add`.
+    """
     from crawler.inputs.sizes import MAX_FILE_BYTES
     from nightsift.exports.topic_file import restore_topic
 

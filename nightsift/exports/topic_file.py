@@ -75,7 +75,11 @@ def restore_topic(
         file = _File.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"])) or "the file"
+        if not (place := ".".join(map(str, problem["loc"]))):
+            raise UsageError(
+                "It is not a topic file, as a topic's export makes; "
+                "give references and other documents to a topic as examples."
+            ) from None
         remedy = "upgrade Nightsift" if place == "version" else "make one with `--format topic`"
         raise UsageError(f"It is not a topic file ({place}: {problem['msg']}); {remedy}.") from None
     definition = replace(file.definition, name=name or file.definition.name)

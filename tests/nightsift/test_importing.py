@@ -133,9 +133,21 @@ def test_a_collection_is_exported(cli, web, add_topic, tmp_path, format):
     printed = cli("export", "cats", "--format", format).ok().out
     assert all(url in printed for url in urls)
     assert reject not in printed
-    cli("export", "cats", "--format", format, "--output", tmp_path / "out").ok()
+    assert "3 hits" in cli("export", "cats", "--format", format, "-o", tmp_path / "out").ok().out
     assert (tmp_path / "out").read_bytes().decode() == printed
     assert cli("export", "cats", "--output", tmp_path / "out").status == 2
+
+
+def test_an_export_refuses_an_unknown_ending_or_subtopic(cli, add_topic, tmp_path):
+    add_topic("habitat")
+    for options, cause in [
+        (("-o", tmp_path / "hits.xlsx"), "No format ends in .xlsx"),
+        (("-o", tmp_path / "hits.csv", "--subtopic", "habit"), "no subtopic 'habit'"),
+    ]:
+        result = cli("export", "cats", *options)
+        assert (result.status, cause in result.err) == (2, True)
+    assert not list(tmp_path.glob("hits.*"))
+    cli("export", "cats", "-o", tmp_path / "hits.RIS", "--subtopic", "Habitat").ok()
 
 
 def test_a_plain_list_does_not_undo_a_no_and_editorials_stay_apart(cli, add_topic, tmp_path):
