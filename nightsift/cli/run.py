@@ -15,7 +15,7 @@ _COUNTS = ("found", "new", "unread", "duplicates", "relevant", "errors", "notes"
 
 def run(
     names: Annotated[
-        list[str] | None, Argument(metavar="[TOPIC]...", help="By default, all but the paused.")
+        list[str] | None, Argument(metavar="TOPIC", help="By default, all but the paused.")
     ] = None,
     user: Owner = None,
     as_json: Json = False,
@@ -40,6 +40,7 @@ def run(
 
 
 def _report(night: "Night", as_json: bool) -> None:
+    from nightsift.digest.timing import follows_runs, in_words
     from nightsift.reports import funnel, outcome
 
     tell = warn if as_json else print
@@ -55,5 +56,9 @@ def _report(night: "Night", as_json: bool) -> None:
             warn(f"{label}: {line}.")
     for sending in night.sendings:
         (warn if sending.error else tell)(outcome(sending))
-    if night.runs and not night.sendings:
-        tell("No digest: there are no new hits, or it is not its time.")
+    served = {sending.email for sending in night.sendings}
+    for email, owner in {topic.user.email: topic.user for topic, _ in night.runs}.items():
+        if email not in served:
+            timed = f"it is set to {in_words(owner)!r}; `nightsift user edit` changes that"
+            cause = "nothing new waits to be sent" if follows_runs(owner) else timed
+            tell(f"No digest for {email}: {cause}.")

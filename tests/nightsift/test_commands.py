@@ -32,6 +32,8 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, add_topic, site):
         (("topic", "edit", "cats", "--name", "x", "--schedule", "0 3 31 2 *"), "minute hour"),
         (("user", "add", "bo@example.org", "--timezone", "Mars"), "Europe/Paris"),
         (("user", "add", "ADA@example.org"), "give another address"),
+        (("user", "edit", "ada@example.org", "--hour", "8"), "--digest daily"),
+        (("user", "edit", "ada@example.org", "--weekday", "fri"), "--digest weekly"),
         (("example", "remove", "cats", "1", "999"), "example list"),
         (("rate", "cats", f"{site.url}/unseen", "relevant"), "example add"),
         (("run", "cats", "dogs"), "topic list"),
@@ -41,6 +43,17 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, add_topic, site):
         assert (result.status, result.out, len(result.err.splitlines())) == (2, "", 1), arguments
         assert remedy in result.err
     assert state() == before
+
+
+def test_a_run_says_what_its_digest_waits_for(cli, web, add_topic, sink):
+    add_topic()
+    assert "nothing new" in cli("run").ok().out
+    web.publish("habitat", [1])
+    cli("user", "edit", "ada@example.org", "--digest", "weekly", "--weekday", "SUN").ok()
+    assert "Sundays at 07:00" in cli("run").ok().out
+    assert not sink.messages
+    cli("user", "edit", "ada@example.org", "--digest", "daily").ok()
+    assert "Digest sent" in cli("run").ok().out
 
 
 @pytest.mark.usefixtures("database_url")

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from nightsift.credentials import new_token
 from nightsift.digest.outbox import queue_digest
 from nightsift.digest.render import html_part
+from nightsift.digest.timing import digest_hour
 from nightsift.errors import UsageError
 from nightsift.exports.account import account_archive
 from nightsift.users import MAX_DIGEST_SIZE, edit_user, remove_user, set_digest, timezones
@@ -50,7 +51,8 @@ def change(
 def send_now(request: Request, site: Here, me: Me) -> Response:
     queued = queue_digest(site.installation, me)
     site.wake()
-    return done(request, "/account#digests", "Made." if queued else "There is nothing new to send.")
+    notice = "Your digest is made." if queued else "There is nothing new to send."
+    return done(request, "/account#digests", notice)
 
 
 @router.get("/digests/{mail_id}")
@@ -106,6 +108,7 @@ def _page(request: Request, site: Here, me: User, secret: str | None) -> Respons
             "account.html",
             secret=secret,
             zones=timezones().values(),
+            chosen_hour=digest_hour(me),
             largest=MAX_DIGEST_SIZE,
             mail=bool(site.installation.settings.smtp_url),
             digests=outbox.of_user(session, me.id, _DIGESTS_SHOWN),
