@@ -103,7 +103,8 @@ def browse(
             branches=branches(known_subtopics(session, topic), counts),
             status=status(session, topic) if own else None,
             run=next(iter(runs.latest(session, topic.id, 1)), None),
-            taught=wanted + unwanted if wanted else min(unwanted, ENOUGH_RATINGS - 1),
+            wanted=wanted,
+            taught=wanted + unwanted,
             enough=ENOUGH_RATINGS,
             feed=site.links.feed(me, topic.id, view.subtopic),
         )

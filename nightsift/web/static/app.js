@@ -60,19 +60,25 @@ document.addEventListener("submit", (event) => {
 // Cards
 
 function replaceCard(card, fresh) {
-  const rated = (element) => Number(Boolean(one("[data-key=u]", element)));
+  const change = (selector) => all(selector, fresh).length - all(selector, card).length;
   const focused = card.contains(document.activeElement);
   card.replaceWith(fresh);
   if (focused) fresh.focus({ preventScroll: true });
-  countLesson(rated(fresh) - rated(card));
+  countLesson(change("[data-key=u]"), change(".yes[aria-pressed=true]"));
 }
 
-function countLesson(change) {
+// Noes alone teach nothing, so the bar is full only once there is a yes.
+function countLesson(rated, liked) {
   const bar = one(".lesson progress");
   if (!bar) return;
   const lesson = bar.parentElement;
-  bar.value = lesson.dataset.taught = Number(lesson.dataset.taught) + change;
-  one("a", lesson).hidden = bar.value < bar.max;
+  const taught = (lesson.dataset.taught = Number(lesson.dataset.taught) + rated);
+  const wanted = (lesson.dataset.wanted = Number(lesson.dataset.wanted) + liked);
+  const stuck = taught >= bar.max && !wanted;
+  bar.value = stuck ? bar.max - 1 : taught;
+  one(".begun", lesson).hidden = stuck;
+  one(".stuck", lesson).hidden = !stuck;
+  one(".learnt", lesson).hidden = bar.value < bar.max;
 }
 
 document.addEventListener("change", ({ target }) => {

@@ -30,6 +30,23 @@ def test_a_topic_made_in_the_form_searches_at_once_and_mails_nothing(app, ada, w
     assert (ada.page("/").css_first(".title").text(), sink.take()) == ("jaguar", [])
 
 
+def test_noes_alone_bring_a_request_for_a_relevant_result(cli, web, add_topic, ada):
+    def lesson():
+        return [one.text() for one in ada.page("/topics/1").css(".lesson span:not([hidden]) b")]
+
+    add_topic()
+    web.publish("cars", range(10))
+    [cat] = web.publish("habitat", [1])
+    cli("run").ok()
+    assert lesson() == ["Teach it what you want."]
+    for title, card in ada.cards("/topics/1").items():
+        if "cars" in title:
+            ada.submit(card, do="no")
+    assert lesson() == ["It needs a relevant one to learn from."]
+    cli("rate", "cats", cat, "relevant").ok()
+    assert lesson() == []
+
+
 def test_search_and_filters(cli, web, add_topic, ada, other_site):
     add_topic()
     dated = '<meta name="date" content="2026-03-01">'
