@@ -1,6 +1,7 @@
 """Why a page was or was not mailed."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -61,6 +62,12 @@ class Answer:
     relevant: bool | None = None
     """Of a page that was never returned, what the verdict would be. None if there is none."""
 
+    @property
+    def is_missed(self) -> bool:
+        """Whether it has been judged and the user did not get it, so that teaching would help."""
+        settled = (Outcome.EXAMPLE, Outcome.MAILED, Outcome.HIT)
+        return self.relevant is not None and self.outcome not in settled
+
 
 def why(installation: Installation, topic: Topic, typed: str) -> Answer:
     url = _address(typed)
@@ -92,6 +99,8 @@ def teach(installation: Installation, topic: Topic, typed: str, relevant: bool) 
 def _of_seen(session: Session, topic: Topic, verdict: Verdict, url: str) -> Answer:
     document = verdict.document
     outcome, told = _standing(session, topic, verdict)
+    if topic.changed_at and outcome in (Outcome.TOO_LOW, Outcome.RULED_OUT):
+        told.append("The topic has changed; the daemon or the next run judges recent pages again.")
     if document.unread and outcome is not Outcome.EXAMPLE:
         told.append(f"It was judged on its title and snippet alone: {document.unread}.")
         if not verdict.relevant:
@@ -104,7 +113,7 @@ def _of_seen(session: Session, topic: Topic, verdict: Verdict, url: str) -> Answ
 
 
 def _standing(session: Session, topic: Topic, verdict: Verdict) -> tuple[Outcome, list[str]]:
-    reasons = [f"{reason}." for reason in verdict.reasons]
+    reasons = _sentences(verdict.reasons)
     example = examples.of_verdict(session, verdict.id)
     when = verdict.told_at and day(verdict.told_at.astimezone(ZoneInfo(topic.user.timezone)))
     if verdict.delivery is Delivery.LISTED:
@@ -133,6 +142,11 @@ def _standing(session: Session, topic: Topic, verdict: Verdict) -> tuple[Outcome
     ]
 
 
+def _sentences(reasons: Iterable[str]) -> list[str]:
+    """A reason may end in a title, with its own mark."""
+    return [one if one.endswith((".", "…", "?", "!")) else f"{one}." for one in reasons]
+
+
 def _lacks(session: Session, topic: Topic, verdict: Verdict) -> list[str]:
     best = verdicts.by_ids(session, select(session, topic.id, Filters(), 0, _TYPICAL_HITS))
     telling, content = (
@@ -159,7 +173,7 @@ def _of_unseen(installation: Installation, topic: Topic, url: str) -> Answer:
     verdict = try_out(installation.database, topic, row, lambda: _encoder(installation))
     fate = "be a hit" if verdict.relevant else "be rejected"
     told = [never, *_against_queries(topic, page), f"If it were returned, it would {fate}."]
-    told += [f"{reason}." for reason in verdict.reasons]
+    told += _sentences(verdict.reasons)
     return Answer(url, page.title, Outcome.NEVER_RETURNED, told, verdict.relevant)
 
 

@@ -12,7 +12,7 @@ from nightsift.wording import counted
 
 def backup(
     path: Annotated[
-        Path, Argument(metavar="[FILE]", help="A new file, or a folder to make one in.")
+        Path, Argument(metavar="FILE", help="A new file, or a folder to make one in.")
     ] = Path(),
 ) -> None:
     """Copy the whole database into one file, even while the daemon is running."""
@@ -25,7 +25,9 @@ def backup(
     print(f"Backed up to {path}")
 
 
-def restore(path: Annotated[Path, Argument(metavar="FILE")]) -> None:
+def restore(
+    path: Annotated[Path, Argument(metavar="FILE", help="From `nightsift backup`.")],
+) -> None:
     """Fill an empty installation, on SQLite or PostgreSQL, from a backup."""
     from nightsift import backups
 

@@ -7,7 +7,7 @@ from nightsift.cli.output import print_json
 
 
 def doctor(as_json: Json = False) -> None:
-    """Check the database, the schedule, the encoder, the mail server and the sources in use."""
+    """Check the database, schedule, encoder, mail server and sources in use."""
     from nightsift.doctor import examine
 
     healthy = True

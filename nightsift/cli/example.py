@@ -70,7 +70,7 @@ def list_(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
 def remove(
     name: TopicName,
     which: Annotated[
-        list[str], Argument(metavar="EXAMPLE...", help="An id, origin or URL from the list.")
+        list[str], Argument(metavar="EXAMPLE", help="An id, origin or URL from the list.")
     ],
     user: Owner = None,
 ) -> None:

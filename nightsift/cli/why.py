@@ -11,7 +11,7 @@ from nightsift.cli.output import print_json, progress_bar, warn
 
 def why(
     name: TopicName,
-    url: Annotated[str, Argument(metavar="URL")],
+    url: Annotated[str, Argument(metavar="URL", help="The page's address.")],
     teach: Annotated[
         Rating | None, Option(case_sensitive=False, help="Then make the page an example.")
     ] = None,
@@ -34,5 +34,5 @@ def why(
         if teach:
             answers.teach(installation, topic, url, teach is Rating.RELEVANT)
             warn(f"It is now an example of what is {teach}.")
-        elif not as_json and answer.outcome not in ("example", "mailed", "hit"):
-            warn("To make it an example, add --teach relevant.")
+        elif not as_json and answer.is_missed:
+            warn("If you want pages like it, add --teach relevant.")

@@ -12,7 +12,7 @@ from nightsift.errors import UsageError
 from nightsift.web import api, pages
 from nightsift.web.guard import Guard
 from nightsift.web.replies import done, is_scripted, page
-from nightsift.web.site import Here, Site
+from nightsift.web.site import Here, Site, not_found
 from storage import users
 from storage.errors import StorageError
 
@@ -64,6 +64,8 @@ def _explain(request: Request, error: Exception) -> Response:
         return JSONResponse({"detail": problem}, status, headers)
     if status == 401:
         return done(request, "/signin")
+    if problem == "Not Found":
+        problem = not_found().detail
     if is_scripted(request):
         return PlainTextResponse(problem, status)
     return page(request, "message.html", status, heading="That did not work", text=problem)

@@ -1,5 +1,6 @@
 """Serves the web application and runs the scheduler beside it, until a signal stops both."""
 
+import errno
 import logging
 import signal
 import socket
@@ -64,8 +65,10 @@ def _listen(host: str, port: int) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except OSError as error:
+        taken = error.errno == errno.EADDRINUSE
+        cause = "it is in use, perhaps by another `nightsift serve`" if taken else error.strerror
         raise UsageError(
-            f"Can't listen on {host}:{port} ({error.strerror}); choose another --host or --port."
+            f"Can't listen on {host}:{port} ({cause}); choose another --host or --port."
         ) from error
     # Connections inherit it. Without it, each reply waits 40 ms between its head and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -42,7 +42,7 @@ def test_each_fate_of_a_page_that_was_returned(cli, web, add_topic, why, sink):
 def test_an_unseen_page_is_judged_now_and_one_step_makes_it_an_example(cli, web, add_topic, why):
     web.site.add("/robots.txt", "User-agent: *\nDisallow: /private")
     add_topic("habitat")
-    web.publish("cars", range(8))
+    [car, *_] = web.publish("cars", range(8))
     [seen] = web.publish("habitat", [1])
     cli("run").ok()
     wanted = story("habitat", 2).text.lower().replace("jaguar", "panther")
@@ -54,8 +54,12 @@ def test_an_unseen_page_is_judged_now_and_one_step_makes_it_an_example(cli, web,
     assert seen in why(web.site.add("/copy", article("Copy", story("habitat", 1).text)))[1]
     assert why(web.site.add("/private", "x"))[0] == "blocked by robots"
     assert why(f"{web.site.url}/gone")[0] == "unreadable"
+    assert "--teach" in cli("why", "cats", unseen).err
+    assert "--teach" not in cli("why", "cats", f"{web.site.url}/gone").err
+    assert "has changed" not in why(car)[1]
     why(unseen, "--teach", "relevant")
     assert why(unseen)[0] == "example"
+    assert "has changed" in why(car)[1]
 
 
 def test_a_page_that_is_only_known_or_not_yet_judged(cli, site, add_topic, why, tmp_path):
