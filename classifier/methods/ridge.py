@@ -28,7 +28,8 @@ def ridge(
         if (error <= _TOLERANCE**2 * initial).all():
             break
         image = centre(X @ (X.T @ heading)) + shrinkage * heading
-        step = error / np.maximum((heading * image).sum(axis=0), 1e-30)
+        # The textbook divides `error`. That is equal, until a solved column's rounding explodes it.
+        step = (residual * heading).sum(axis=0) / np.maximum((heading * image).sum(axis=0), 1e-30)
         solution, residual = solution + step * heading, residual - step * image
         error, before = (residual**2).sum(axis=0), error
         heading = centre(residual + error / np.maximum(before, 1e-30) * heading)

@@ -117,3 +117,11 @@ def test_chance_words_do_not_make_a_rare_class_the_default():
     terms = np.random.default_rng(0).random((200, 100)) < 0.1
     classes = [("rare",) if has else ("common",) for has in terms[:, 0]]
     assert [rule[:2] for rule in rules(terms, classes)] == [((0,), ("rare",)), ((), ("common",))]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_direction_that_is_solved_early_stays_solved():
+    X, members = np.eye(3)[[0, 1, 2] * 4], np.array([True, False, False] * 4)
+    X[0] = 0
+    for size in range(7, 13):
+        assert (FisherCascade().fit(X[:size], members[:size]).predict(X) == members)[1:].all()
