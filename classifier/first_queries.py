@@ -1,12 +1,13 @@
 """The queries to start with, where there are examples and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from classifier.boilerplate import without_boilerplate
 from classifier.texts import Example
 from classifier.vocabulary import Vocabulary
+from classifier.words import is_pair
 
 _MOST_QUERIES = 5
 _MOST_EXAMPLES = 200
@@ -32,8 +33,10 @@ def word_pairs(examples: Sequence[Example], without: str = "") -> list[str]:
     stress = np.log(vocabulary.counts[:, usable].toarray() + _MENTION).clip(0)
     stress, against = stress[: len(texts)], (stress[len(texts) :] > 0).sum(axis=0)
     stress *= 1 - against / (len(refused) + 1)
-    best = np.argsort(-stress.sum(axis=0), kind="stable")[:_WORDS_TRIED]
-    words = [vocabulary.spelled(column) for column in np.flatnonzero(usable)[best]]
+    ranked = np.argsort(-stress.sum(axis=0), kind="stable")[:_WORDS_TRIED]
+    spelled = map(vocabulary.spelled, np.flatnonzero(usable)[ranked])
+    kept = _distinct(zip(ranked, spelled, strict=True))
+    best, words = np.array(list(kept), int), list(kept.values())
     one, other = np.triu_indices(len(best), 1)
     together = np.sqrt(stress[:, best[one]] * stress[:, best[other]])
     worth = np.ones(len(texts))
@@ -43,4 +46,15 @@ def word_pairs(examples: Sequence[Example], without: str = "") -> list[str]:
         queries.append(f"{words[one[pair]]} {words[other[pair]]}")
         worth[together[:, pair] > 0] *= _COVERED
         together[:, pair] = 0
-    return queries or list(filter(None, words[:1]))
+    return queries or words[:1]
+
+
+def _distinct(ranked: Iterable[tuple[int, str | None]]) -> dict[int, str]:
+    """In a script without spaces, several columns spell one word, or parts of it."""
+    kept: dict[int, str] = {}
+    for column, word in ranked:
+        if word and not (
+            is_pair(word) and any(word in one or one in word for one in kept.values())
+        ):
+            kept[column] = word
+    return kept

@@ -1,6 +1,7 @@
 """The words and two-word phrases of some texts, as a person would type them into a search box."""
 
 import re
+import unicodedata
 from bisect import bisect
 from collections import Counter
 from collections.abc import Container, Sequence
@@ -17,7 +18,7 @@ from classifier.languages import Languages
 from classifier.texts import Text
 from classifier.words import MAX_CHARS, Terms, is_pair, words
 
-_LEAST_LETTERS = 3
+_LEAST_LETTERS, _LEAST_UNSPACED = 3, 4
 _SPELLED_FROM = 20
 _MOST_CHARACTERS, _NEARLY_ALWAYS = 6, 0.8
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+(?:@|://)[!-~]+", re.ASCII)
@@ -42,8 +43,11 @@ class Vocabulary:
         self._first, self._last = np.divmod(self._keys, 2**_BITS)
         self.is_phrase = self._first > 0
         # Stop lists at their longest: "system" and "used" help to judge a text, not to find one.
-        stop_words = stopwords([*languages, "en"])
-        vague = [0, *(stem for word, stem in self._stems.items() if _is_vague(word, stop_words))]
+        self._stop_words = stopwords([*languages, "en"])
+        vague = [
+            0,
+            *(stem for word, stem in self._stems.items() if _is_vague(word, self._stop_words)),
+        ]
         self.searchable = ~(np.isin(self._first, vague) & np.isin(self._last, vague))
 
     def count(self, texts: Sequence[Text]) -> sparse.csr_array:
@@ -66,7 +70,9 @@ class Vocabulary:
         return np.isin(self._first, own) | np.isin(self._last, own)
 
     def spelled(self, column: int) -> str | None:
-        """Its commonest form. None for words that only ever meet across a mark or a number."""
+        """Its commonest form. None for words that only ever meet across a mark or a number, and
+        for characters that make no word to search for.
+        """
         forms: Counter[str] = Counter()
         first, last = int(self._first[column]), int(self._last[column])
         texts = [self._texts[row] for row in self.rows(column)[:_SPELLED_FROM]]
@@ -78,7 +84,10 @@ class Vocabulary:
                 elif self._stems[word] == last and self._stems[before] == first:
                     forms[f"{before} {word}"] += f"{before} {word}" in written
         form = max(+forms, key=forms.__getitem__, default=None)
-        return _whole_word(form, texts) if form and is_pair(form) else form
+        if not (form and is_pair(form)):
+            return form
+        word = _whole_word(form, texts)
+        return None if word in self._stop_words or _is_fragment(word) else word
 
     def _keys_of(self, text: Text) -> _Keys:
         found = _words(text)
@@ -113,6 +122,12 @@ def _whole_word(part: str, texts: Sequence[Text]) -> str:
             break
         part = whole
     return part
+
+
+def _is_fragment(word: str) -> bool:
+    """Two or three ideographs make a word. As few letters seldom do, nor one that a mark starts."""
+    letters = not any(unicodedata.name(char, "").startswith("CJK") for char in word)
+    return letters and (len(word) < _LEAST_UNSPACED or unicodedata.category(word[0]) == "Mn")
 
 
 def _is_vague(word: str, stop_words: Container[str]) -> bool:

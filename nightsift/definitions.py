@@ -43,7 +43,7 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
         raise UsageError(f"A topic's name must have 1 to {MAX_NAME_CHARS} characters.")
     if not given.queries and (given.sources or not given.feeds):
         raise UsageError(
-            "A topic needs a query (--query), examples to make one from, or only feeds."
+            "A topic needs a query (--query), examples with words to make one from, or only feeds."
         )
     if len(given.queries) > MAX_QUERIES or len(given.feeds) > MAX_FEEDS:
         raise UsageError(f"A topic takes {MAX_QUERIES} queries and {MAX_FEEDS} feeds; split it.")

@@ -9,9 +9,8 @@ from sqlalchemy.orm import Session
 from crawler.matching import Content
 from crawler.query import leaves, parse
 from nightsift import ratings
-from nightsift.definitions import checked, definition_of
+from nightsift.definitions import checked, definition_of, with_feeds
 from nightsift.errors import UsageError
-from nightsift.sources import Group
 from nightsift.subtopics import add_subtopic
 from nightsift.topics import redefine
 from nightsift.wording import counted
@@ -30,9 +29,7 @@ def accept(session: Session, topic: Topic, suggestion: Suggestion, now: datetime
             definition = replace(definition, queries=_excluding(topic.queries, value))
             said = f"Added {value} to {'each' if topic.queries[1:] else 'the'} query."
         case Advice.FEED:
-            # A topic that names no source searches them all, but only while it has no feed.
-            sources = topic.sources if topic.sources or topic.feeds else list(map(str, Group))
-            definition = replace(definition, sources=sources, feeds=[*topic.feeds, value])
+            definition = with_feeds(definition, [value])
             said = f"Added the feed {value}."
         case Advice.SUBTOPIC:
             said = _start_subtopic(session, topic, suggestion, now)

@@ -23,10 +23,12 @@ MOST_TRIALS = 12
 _MOST_LEADS = 200
 _TERMS_IN_A_QUERY = 3
 _MOST_EXCLUSIONS = 3
+# A topic with fewer results has as much room to grow as one with these. Its query is likely poor.
+_FEW_RESULTS = 200
 # The rest were tuned on every other task of `benchmarks.suggestions`, from the first.
 _CONCLUSIVE, _LEAST_PROMISE = 5, 0.2
-# The results that all the queries, and any one word, are reckoned to add, for each present one.
-_MOST_GROWTH, _WORD_GROWTH = 2.0, 0.3
+# For each present result: what all the queries may add, and what an untried word is taken to add.
+_MOST_GROWTH, _UNTRIED_GROWTH = 2.0, 0.3
 
 
 @dataclass(frozen=True)
@@ -98,17 +100,20 @@ def _is_in(words: str, queries: Sequence[str]) -> bool:
 def _worth_it(
     prospector: Prospector, survey: Survey, leads: Sequence[Lead], trials: Mapping[str, Trial]
 ) -> Iterator[_Tried]:
-    """Those that no trial speaks against, while together they would not swamp the topic."""
+    """Those that no trial speaks against, while together they would not swamp the topic.
+
+    The first always fits, if only alone.
+    """
     left = _MOST_GROWTH
     for lead in leads:
-        promising, growth = 0, _WORD_GROWTH
+        promising, growth = 0, _UNTRIED_GROWTH
         if (trial := trials.get(lead.words)) is not None:
             promising = prospector.promising(lead, trial.new) if trial.new else 0
             if len(trial.new) >= _CONCLUSIVE and promising < _LEAST_PROMISE * len(trial.new):
                 continue
             # For each result with the word that the topic has, the trial shows how many it lacks.
-            share = len(lead.rows) / len(survey.texts)
-            growth = min(growth, share * len(trial.new) / (trial.old + 1))
+            share = len(lead.rows) / max(len(survey.texts), _FEW_RESULTS)
+            growth = min(share * len(trial.new) / (trial.old + 1), _MOST_GROWTH)
         if growth <= left:
             left -= growth
             yield _Tried(lead, promising)

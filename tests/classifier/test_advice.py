@@ -100,6 +100,11 @@ FIRST = {
         ["Über die Wölfe und den Wald", "Über die Wölfe, die in den Wald und nicht weiter ziehen"],
         [{"wölfe", "wald"}],
     ),
+    "a Chinese word once": (
+        ["神经网络，图像", "图像：神经网络", "神经网络、图像"],
+        [{"神经网络", "图像"}],
+    ),
+    "no bits of Thai words": (["ที่ กีฬา การ", "การ กีฬา ที่", "ที่ การ กีฬา"], [{"กีฬา"}]),
     "one word": (["Perovskites"], [{"perovskites"}]),
     "no word": (["", "12 of the"], []),
 }

@@ -173,6 +173,21 @@ def test_a_word_whose_trial_brings_noise_is_dropped(publish, missed, suggested):
     assert word not in words_of(suggested("query"))
 
 
+def test_broad_words_are_suggested_only_until_they_would_triple_the_results(
+    cli, web, add_topic, suggested
+):
+    web.publish("habitat", range(6))
+    web.publish("cars", range(6))
+    add_topic("habitat")
+    cli("run").ok()
+    texts = (story("habitat", n).text.lower().replace("jaguar", "panther") for n in range(50, 70))
+    web.results.clear()
+    for number, text in enumerate(texts):
+        web.index(f"{web.site.url}/new/{number}", "Story", text)
+    # Each is in 10 known texts and in 10 new ones of 10, so it would add 100 to the supposed 200.
+    assert len(words_of(suggested("query"))) == 4
+
+
 def test_the_words_of_a_dismissed_query_never_return(missed, suggested):
     best = suggested("query")[0]
     later = suggested("query", "--dismiss", best["id"])
