@@ -40,8 +40,8 @@ def divide(corpus: Corpus, folds: int | None = None) -> Division:
     """Into `folds` if that is given; else by the corpus's split, by its groups, or into five."""
     if len({frozenset(classes) for classes in corpus.classes}) < 2:
         raise MethodError(
-            'There are no two classes to tell apart; give the documents "labels", or put them in'
-            " subfolders."
+            'There are no two classes to tell apart; give the documents "labels", subfolders or'
+            " subtopics."
         )
     names = sorted(set().union(*corpus.classes))
     if len(names) > MAX_CLASSES:

@@ -1,6 +1,7 @@
 """SVMlight files: a line for each document, with its classes' numbers and then `feature:value`."""
 
 from collections.abc import Collection, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -14,18 +15,23 @@ from classifier.methods.scorer import compact
 from classifier.texts import Feature, MethodError
 
 
-def read_svmlight(paths: Sequence[Path]) -> Corpus:
-    """A second file is the test part. Where the labels are 1 and -1, the latter means no class."""
+def read_svmlight(files: Sequence[tuple[str, str]]) -> Corpus:
+    """From each file's name and content. A second file is the test part.
+
+    Where the labels are 1 and -1, the latter means no class.
+    """
+    named = " or ".join(name for name, _ in files)
+    streams = [BytesIO(content.encode()) for _, content in files]
     try:
-        loaded = load_svmlight_files(list(map(str, paths)), multilabel=True, zero_based=True)
-    except (ValueError, OverflowError, OSError, EOFError) as error:
+        loaded = load_svmlight_files(streams, multilabel=True, zero_based=True)
+    except (ValueError, OverflowError) as error:
         raise MethodError(
-            f"{' or '.join(map(str, paths))} is not valid SVMlight ({str(error)[:80]});"
+            f"{named} is not valid SVMlight ({str(error)[:80]});"
             " write each line as `1 5:0.3 9:0.7`."
         ) from error
     vectors = sparse.csr_array(sparse.vstack(loaded[::2]))
     if not vectors.nnz or not np.isfinite(vectors.data).all():
-        raise MethodError(f"{paths[0]} has no values, or one that is not a finite number; mend it.")
+        raise MethodError(f"{named} has no values, or one that is not a finite number; mend it.")
     labels = [row for rows in loaded[1::2] for row in rows]
     absent = -1 if set().union(*labels) == {-1, 1} else None
     classes = [tuple(f"{label:.15g}" for label in row if label != absent) for row in labels]
@@ -33,7 +39,7 @@ def read_svmlight(paths: Sequence[Path]) -> Corpus:
     # Features' numbers may be hashes, far apart.
     numbers, columns = np.unique(vectors.indices, return_inverse=True)
     vectors = sparse.csr_array((vectors.data, columns, vectors.indptr))
-    return Corpus(vectors, classes, tested if len(paths) > 1 else None, numbers=numbers.tolist())
+    return Corpus(vectors, classes, tested if len(files) > 1 else None, numbers=numbers.tolist())
 
 
 def write_svmlight(corpus: Corpus, features: Collection[Feature], folder: Path) -> None:

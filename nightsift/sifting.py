@@ -1,6 +1,7 @@
 """Verdicts on documents in hand, with no database."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 
 from classifier.encoder import Embedder
 from classifier.hierarchy import with_ancestors
@@ -11,6 +12,16 @@ from crawler.inputs.records import Record
 from crawler.matching import Content
 from crawler.query import Query
 from nightsift.errors import UsageError
+from nightsift.subtopics import Spellings
+
+
+@dataclass(frozen=True)
+class Sifted:
+    verdicts: list[Verdict]
+    examples: list[Example]
+    """The distinct ones."""
+    model: Model | None
+    """None where the query decided."""
 
 
 def sift(
@@ -21,10 +32,10 @@ def sift(
     strictness: Strictness,
     method: Method = Method.AUTO,
     features: Collection[Feature] = (),
-) -> list[Verdict]:
+) -> Sifted:
     """The documents are their own background. The query decides only where no example can."""
     texts = [as_text(record) for record in documents]
-    given = _merged(examples)
+    given, model = _merged(examples), None
     if any(example.relevant for example in given.values()):
         taught = fair_share(list(given.values()), lambda one: (one.relevant, one.subtopics))
         stream = evenly(
@@ -36,20 +47,22 @@ def sift(
         verdicts = [_by_query(record, query) for record in documents]
     else:
         raise UsageError("There is no relevant example to learn from; give --examples or --query.")
-    return [
+    verdicts = [
         _as_given(given[text]) if text in given else verdict
         for text, verdict in zip(texts, verdicts, strict=True)
     ]
+    return Sifted(verdicts, list(given.values()), model)
 
 
 def _merged(records: Sequence[Record]) -> dict[Text, Example]:
     """A text that is given twice has its last relevance, and all its subtopics."""
     given: dict[Text, Example] = {}
+    spellings = Spellings()
     for record in records:
         text = as_text(record)
         earlier = given[text].subtopics if text in given else ()
         given[text] = Example(
-            text, bool(record.relevant), tuple(dict.fromkeys(earlier + record.subtopics))
+            text, bool(record.relevant), spellings.of_all(earlier + record.subtopics)
         )
     return given
 

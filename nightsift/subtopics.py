@@ -33,6 +33,23 @@ class Branch:
         return self.path.count("/")
 
 
+class Spellings:
+    """Paths that differ only in case are one, spelled as it first was. So are their parents."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._first = {path.casefold(): path for path in _with_parents(known)}
+
+    def of(self, typed: str) -> str:
+        path = ""
+        for name in typed.split("/"):
+            path = f"{path}/{name}".lstrip("/")
+            path = self._first.setdefault(path.casefold(), path)
+        return path
+
+    def of_all(self, paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self.of, paths)))
+
+
 def subtopic_paths(typed: Iterable[str]) -> tuple[str, ...]:
     """Distinct paths, without stray spaces or slashes."""
     paths = ("/".join(filter(None, map(text.line, path.split("/")))) for path in typed)
@@ -121,16 +138,11 @@ def _all_paths(session: Session, topic: Topic) -> list[str]:
 
 
 def _spelled(typed: str, known: Iterable[str]) -> str:
-    """Paths that differ only in case are one, spelled as it first was."""
     paths = subtopic_paths([typed])
     if not paths:
         raise UsageError("A subtopic needs a name, such as storage or storage/flow.")
     check_size(paths)
-    spellings, path = {one.casefold(): one for one in _with_parents(known)}, ""
-    for name in paths[0].split("/"):
-        path = f"{path}/{name}".lstrip("/")
-        path = spellings.get(path.casefold(), path)
-    return path
+    return Spellings(known).of(paths[0])
 
 
 def _with_parents(paths: Iterable[str]) -> set[str]:

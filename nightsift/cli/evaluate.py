@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from classifier.texts import Feature, Method, MethodError
+from nightsift.cli.methods import Features, chosen_features, encoder_or_warning, rule_fields
 from nightsift.cli.options import Json, Owner, installed, settings
 from nightsift.cli.output import finish, print_json, print_rows, progress_bar, warn
-from nightsift.cli.sift import Features, chosen_features, encoder_or_warning
 from nightsift.errors import UsageError
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def _reports(
                 | {"tested": len(trial.truth), "mean_error": trial.mean_error}
                 | {name: getattr(trial, name) for name in _COLUMNS[-3:]}
                 | asdict(trial.figures)
-                | {"rules": [{"rule": str(rule)} | asdict(rule) for rule in trial.rules]}
+                | {"rules": rule_fields(trial.rules)}
             )
     return reports
 
@@ -143,6 +143,8 @@ def _print_tables(reports: list[dict[str, Any]]) -> None:
     if not others and (rules := first["rules"]):
         busiest = sorted(rules, key=lambda rule: -rule["decides"])[:_RULES_SHOWN]
         table([rule for rule in rules if rule in busiest], ("rule", "confidence", "decides"))
+        if len(rules) > len(busiest):
+            print(f"These are the {len(busiest)} busiest of {len(rules):,} rules; --json has all.")
 
 
 def _rounded(value: object) -> object:

@@ -1,31 +1,22 @@
 """`nightsift sift`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from classifier.texts import (
-    LEAST_OF_EACH_KIND,
-    Feature,
-    Method,
-    MethodError,
-    Strictness,
-    has_both_kinds,
+from classifier.texts import Method, Strictness
+from nightsift.cli.methods import (
+    Features,
+    chosen_features,
+    encoder_or_warning,
+    print_rules,
+    rules_of,
+    warn_of_method,
 )
 from nightsift.cli.options import Inputs, Json, settings
-from nightsift.cli.output import finish, print_json, print_rows, progress_bar, warn
-from nightsift.errors import EncoderError, UsageError
-from nightsift.run.progress import Progress
-
-if TYPE_CHECKING:
-    from classifier.encoder import Embedder
-
-
-Features = Annotated[
-    list[str] | None,
-    Option(metavar="NAMES", help=f"To count beside words, of: {', '.join(Feature)}."),
-]
+from nightsift.cli.output import finish, print_json, print_rows, progress_bar
+from nightsift.errors import UsageError
 
 
 def sift(
@@ -36,7 +27,9 @@ def sift(
     query: Annotated[
         str | None, Option(metavar="Q", help="Decides where there is no relevant example.")
     ] = None,
-    method: Annotated[Method, Option(help="The classification method.")] = Method.AUTO,
+    method: Annotated[
+        Method, Option(case_sensitive=False, help="The classification method.")
+    ] = Method.AUTO,
     features: Features = None,
     strictness: Annotated[Strictness, Option(help="How much to keep.")] = Strictness.BALANCED,
     as_json: Json = False,
@@ -56,18 +49,9 @@ def sift(
             raise UsageError(f"No example could be read. {unusable[0]}")
         records, skipped = to_judge(read_documents(inputs, *network))
         encoder = partial(encoder_or_warning, configured.encoder, progress)
-        try:
-            verdicts = sifting.sift(records, given, asked, encoder, strictness, method, chosen)
-        except MethodError as error:
-            raise UsageError(str(error)) from error
-    if method is not Method.AUTO and not has_both_kinds(
-        [bool(record.relevant) for record in given]
-    ):
-        warn(
-            f"{method} sorted only the subtopics; to decide relevance too, it needs"
-            f" {LEAST_OF_EACH_KIND} relevant and {LEAST_OF_EACH_KIND} irrelevant examples."
-        )
-    judged = list(zip(records, verdicts, strict=True))
+        sifted = sifting.sift(records, given, asked, encoder, strictness, method, chosen)
+    warn_of_method(method, [example.relevant for example in sifted.examples])
+    judged = list(zip(records, sifted.verdicts, strict=True))
     if as_json:
         print_json(
             {"id": record.id, "url": record.document.url, "title": record.document.title}
@@ -86,22 +70,6 @@ def sift(
             for record, verdict in sorted(judged, key=lambda pair: -pair[1].score)
         ]
         print_rows(rows, as_json=False, empty="There is nothing to judge.")
+        for heading, rules in rules_of(sifted.model).items():
+            print_rules(heading, rules)
     finish(unusable + skipped)
-
-
-def chosen_features(typed: list[str] | None) -> set[Feature]:
-    """The option can be repeated, or given names with commas between them."""
-    names = ",".join(typed or ()).lower().replace(",", " ").split()
-    if unknown := [name for name in names if name not in list(Feature)]:
-        raise UsageError(f"There is no feature {unknown[0]!r}; choose among {', '.join(Feature)}.")
-    return set(map(Feature, names))
-
-
-def encoder_or_warning(name: str, progress: Progress) -> "Embedder | None":
-    from nightsift.encoder import load_encoder
-
-    try:
-        return load_encoder(name, progress)
-    except EncoderError as error:
-        warn(f"{error}.")
-        return None

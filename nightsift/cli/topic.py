@@ -4,11 +4,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from classifier.texts import Method, Strictness
+from classifier.texts import Method, MethodError, Rule, Strictness
 from nightsift.cli.imports import OnlyMatching, narrowed, tell
+from nightsift.cli.methods import (
+    Features,
+    chosen_features,
+    print_rules,
+    rule_fields,
+    rules_of,
+    warn_of_method,
+)
 from nightsift.cli.options import Json, Owner, TopicName, Yes, installed
 from nightsift.cli.output import cell, confirm, finish, print_json, print_rows, warn
-from nightsift.cli.sift import Features, chosen_features
+from nightsift.run.progress import silent
 from nightsift.wording import counted, local_time
 
 if TYPE_CHECKING:
@@ -16,6 +24,7 @@ if TYPE_CHECKING:
 
     from nightsift.importing import Import
     from nightsift.settings import Settings
+    from storage.database import Database
     from storage.tables import Topic
 
 app = Typer(name="topic", help="Add, list, show, edit, pause, resume and remove topics.")
@@ -40,7 +49,9 @@ Strict = Annotated[Strictness | None, Option(help="How much to keep. At first, b
 WatchAll = Annotated[
     bool | None, Option("--watch-all/--watch-starred", help="Which hits to revisit for updates.")
 ]
-Methods = Annotated[Method | None, Option(help="The classification method. At first, auto.")]
+Methods = Annotated[
+    Method | None, Option(case_sensitive=False, help="The classification method. At first, auto.")
+]
 Must = Annotated[Many, Option(metavar="WORDS", help="Reject what lacks these.")]
 Always = Annotated[Many, Option(metavar="WORDS", help="Keep what has these.")]
 Never = Annotated[Many, Option(metavar="WORDS", help="Reject what has these.")]
@@ -78,7 +89,6 @@ def add(
     from nightsift.definitions import Definition
     from nightsift.registration import named_examples, register
     from scheduler import NIGHTLY
-    from storage import examples
 
     rules = {"must": must or [], "always": always or [], "never": never or [], "block": block or []}
     given = Definition(
@@ -103,9 +113,8 @@ def add(
         made = register(installation, given, user, read)
         topic = made.topic
         with installation.database.read() as session:
-            wanted, unwanted = (
-                examples.count(session, topic.id, relevant=r) for r in (True, False)
-            )
+            relevance = _relevance(session, topic)
+    wanted, unwanted = relevance.count(True), relevance.count(False)
     taught = counted(wanted, "relevant example") + (
         f" and {unwanted} irrelevant" if unwanted else ""
     )
@@ -116,6 +125,7 @@ def add(
     print(f"`nightsift serve` runs it next on {_next_run(topic)}; `nightsift run` runs it now.")
     if not wanted:
         warn(_KEYWORD_ALERT)
+    warn_of_method(given.method, relevance)
     _warn_of_sources(topic, installation.settings)
     finish(made.given.skipped)
 
@@ -135,19 +145,22 @@ def list_(user: Owner = None, as_json: Json = False) -> None:
 
 @app.command()
 def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
-    """Show a topic and its last runs."""
+    """Show a topic, its last runs, and any rules that it has learnt."""
     from nightsift.reports import funnel
     from nightsift.topics import find_topic
     from storage import examples, runs
 
-    with installed() as installation, installation.database.read() as session:
-        topic = find_topic(session, name, user)
-        taught = examples.count(session, topic.id, relevant=True)
-        facts = _facts(session, topic, as_json)
-        facts["subtopics"] = examples.subtopics(session, topic.id)
-        latest = runs.latest(session, topic.id, 5)
+    with installed() as installation:
+        with installation.database.read() as session:
+            topic = find_topic(session, name, user)
+            relevance, teachable = _relevance(session, topic), examples.can_teach(session, topic.id)
+            facts = _facts(session, topic, as_json)
+            facts["subtopics"] = examples.subtopics(session, topic.id)
+            latest = runs.latest(session, topic.id, 5)
+        by_rules = teachable and topic.method == Method.RULES
+        learnt = _learnt_rules(installation.database, topic) if by_rules else rules_of(None)
     if as_json:
-        print_json([facts])
+        print_json([facts | {field: rule_fields(rules) for field, rules in learnt.items()}])
         return
     for field, value in facts.items():
         if cell(value):
@@ -156,8 +169,11 @@ def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
         print(f"{'Ran':<11}{local_time(run.started_at, topic.user.timezone)}: {funnel(run)}")
         for line in run.errors + run.notes:
             print(f"{'':<11}{line}")
-    if not taught:
+    for heading, rules in learnt.items():
+        print_rules(heading, rules)
+    if not any(relevance):
         warn(_KEYWORD_ALERT)
+    warn_of_method(Method(topic.method), relevance)
 
 
 @app.command()
@@ -180,7 +196,7 @@ def edit(
     user: Owner = None,
 ) -> None:
     """Change a topic. What you give replaces what it had; an empty value clears a list."""
-    from nightsift.definitions import Definition, checked
+    from nightsift.definitions import Definition, checked, definition_of
     from nightsift.sources import available_sources
     from nightsift.topics import find_topic, redefine
 
@@ -188,6 +204,7 @@ def edit(
         return list(filter(None, given)) if given else held
 
     rules = {"must": must, "always": always, "never": never, "block": block}
+    chosen = list(chosen_features(features))
     with installed() as installation, installation.database.write() as session:
         topic = find_topic(session, name, user)
         given = Definition(
@@ -201,11 +218,14 @@ def edit(
             choose(languages, topic.languages),
             topic.watch_all if watch_all is None else watch_all,
             method or Method(topic.method),
-            list(chosen_features(features or topic.features)),
+            chosen if features else definition_of(topic).features,
         )
         definition = checked(given, [*available_sources(installation.settings), *topic.sources])
         redefine(session, topic, definition, installation.clock())
+        relevance = _relevance(session, topic)
     print(f"Changed topic {topic.name!r}. Next run: {_next_run(topic)}.")
+    if method:
+        warn_of_method(method, relevance)
     if sources:
         _warn_of_sources(topic, installation.settings)
 
@@ -258,6 +278,25 @@ def _warn_of_sources(topic: "Topic", settings: "Settings") -> None:
 
     for caution in cautions(topic.sources, topic.feeds, settings):
         warn(caution)
+
+
+def _relevance(session: "Session", topic: "Topic") -> list[bool]:
+    """Of each example."""
+    from storage import examples
+
+    wanted, unwanted = (examples.count(session, topic.id, relevant=r) for r in (True, False))
+    return [True] * wanted + [False] * unwanted
+
+
+def _learnt_rules(database: "Database", topic: "Topic") -> dict[str, list[Rule]]:
+    """As the next judging would learn them. The encoder has no part in that."""
+    from nightsift.run.training import train
+
+    try:
+        return rules_of(train(database, topic, None, silent).model)
+    except MethodError as error:
+        warn(str(error))
+        return rules_of(None)
 
 
 def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, object]:

@@ -13,7 +13,10 @@ from crawler.read import workers
 from crawler.read.html import parse_html
 from nightsift.subtopics import subtopic_paths
 
-_TESTED = {"test": True, **dict.fromkeys(("train", "training", "dev", "validation"), False)}
+_TESTED = {
+    **dict.fromkeys(("test", "testing"), True),
+    **dict.fromkeys(("train", "training", "dev", "val", "valid", "validation"), False),
+}
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,12 @@ from nightsift.documents import to_text
 from nightsift.errors import UsageError
 from nightsift.inputs import read_documents, to_learn_from
 from nightsift.sifting import as_text
+from nightsift.subtopics import Spellings
 from storage import examples
 
 MAX_BYTES = 500_000_000
-_JSON = re.compile(r'[\s\[]*\{\s*"')
+# After at most one other line, such as a title.
+_JSON = re.compile(r'(?:.*\n)??[\s\[]*\{\s*"')
 _SVMLIGHT = re.compile(r"(?:\s*#.*\n)*[-+.,\d\s]*(?:qid|\d):[-+.\d]")
 
 
@@ -30,11 +32,12 @@ def from_paths(paths: Sequence[Path]) -> tuple[Corpus, list[Skipped]]:
     parts = [paths[0] / "train", paths[0] / "test"]
     if len(paths) == 1 and all(part.is_dir() for part in parts):
         paths = parts
+    contents = {path: "" if path.is_dir() else _contents(path) for path in paths}
+    if any(_SVMLIGHT.match(content[:100_000]) for content in contents.values()):
+        return read_svmlight([(str(path), contents[path]) for path in paths]), []
     entries, skipped = [], []
     for at, path in enumerate(paths):
-        content = "" if path.is_dir() else _contents(path)
-        if _SVMLIGHT.match(content[:100_000]):
-            return read_svmlight(paths), []
+        content = contents[path]
         items = list(read_lines(content, str(path))) if _JSON.match(content) else _as_input(path)
         skipped += [item for item in items if isinstance(item, Skipped)]
         found = [item for item in items if isinstance(item, Entry)]
@@ -55,9 +58,13 @@ def _corpus(entries: Sequence[Entry]) -> Corpus:
     """An irrelevant document has no class. Beside such, one with no label is just `relevant`."""
     unlabelled = () if all(entry.relevant for entry in entries) else ("relevant",)
     split = any(entry.tested is not None for entry in entries)
+    spellings = Spellings()
     return Corpus(
         [entry.text for entry in entries],
-        [entry.labels or unlabelled if entry.relevant else () for entry in entries],
+        [
+            spellings.of_all(entry.labels) or unlabelled if entry.relevant else ()
+            for entry in entries
+        ],
         [bool(entry.tested) for entry in entries] if split else None,
         [entry.group for entry in entries],
     )

@@ -69,6 +69,16 @@ def test_an_indented_array_in_utf_16_keeps_its_split(report, tmp_path):
     assert report(tmp_path / "corpus.json")["tested"] == 6
 
 
+def test_a_corpus_as_people_type_it_is_measured_like_a_clean_one(cli, write):
+    rows = [
+        row | {"labels": row["labels"][0].upper(), "split": "Valid"} if at % 8 > 5 else row
+        for at, row in enumerate(stories())
+    ]
+    [line] = cli("evaluate", write(["A title", *rows]), "--method", "svm", "--json").lines
+    assert (line["tested"], line["micro_f1"]) == (6, 1)
+    assert [one["name"] for one in line["classes"]] == list(KINDS)
+
+
 def test_nothing_is_learnt_from_the_test_part(report, write):
     rows = [
         row | {"labels": [KINDS[KINDS.index(row["labels"][0]) - 1]]}
@@ -112,7 +122,8 @@ def test_svmlight_files_go_out_and_come_back(report, write, tmp_path):
 
 
 def test_in_a_binary_svmlight_file_only_the_positive_class_is_measured(report, tmp_path):
-    (tmp_path / "data").write_text("# Two\n" + "+1 1:0.5 2000000000:1 # a\n-1 qid:3 2:0.5\n" * 6)
+    content = "# Two\n" + "+1 1:0.5 2000000000:1 # a\n-1 qid:3 2:0.5\n" * 6
+    (tmp_path / "data").write_text(content, "utf-8-sig")
     line = report(tmp_path / "data", method="rules")
     assert [(one["name"], one["f1"]) for one in line["classes"]] == [("1", 1)]
     assert line["rules"][0]["rule"].startswith("feature ")
@@ -203,12 +214,21 @@ def test_pairs_tell_who_did_it(report, write):
     assert without <= 0.5 < with_pairs == 1
 
 
-def test_without_spacy_the_message_says_how_to_get_it(cli, write, monkeypatch):
+def test_without_spacy_the_message_says_how_to_get_it(cli, write, add_topic, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
     roles._parser.cache_clear()
-    result = cli("evaluate", write(stories()), "--features", "roles")
-    assert result.status == 2
-    assert "python -m spacy download en_core_web_sm" in result.err
+    roles.roles.cache_clear()
+    add_topic()
+    for command in (
+        ("evaluate", write(stories())),
+        ("topic", "add", "dogs", "--query", "dog", "--source", "searxng"),
+        ("topic", "edit", "cats"),
+    ):
+        result = cli(*command, "--features", "roles")
+        assert result.status == 2
+        assert "python -m spacy download en_core_web_sm" in result.err
+    [topic] = cli("topic", "list", "--json").lines
+    assert topic["features"] == []
 
 
 def test_sift_takes_a_method_and_features(cli, write, tmp_path):
@@ -218,3 +238,25 @@ def test_sift_takes_a_method_and_features(cli, write, tmp_path):
     assert (result.lines[0]["relevant"], result.lines[0]["subtopics"]) == (True, ["cars"])
     assert set(result.lines[0]["subtopic_scores"]) == {"cars", "habitat"}
     assert "only the subtopics" in result.err
+
+
+def test_sift_shows_its_rules_and_takes_labels_in_any_case(cli, write):
+    rows = [row | {"relevant": row["labels"] != ["cars"]} for row in stories(4)]
+    rows[-1]["labels"] = ["HABITAT"]
+    corpus = write(rows)
+    shown = cli("sift", corpus, "--examples", corpus, "--method", "Rules").ok()
+    assert all(part in shown.out for part in ("Relevance rules", "Subtopic rules", "else → "))
+    assert ("HABITAT" in shown.out, shown.err) == (False, "")
+
+
+def test_a_topic_shows_its_rules_and_says_when_they_decide_relevance(cli, add_topic, tmp_path):
+    added = add_topic("habitat", "hunting", options=("--source", "searxng", "--method", "rules"))
+    assert "only the subtopics" in added.err
+    assert "only the subtopics" in cli("topic", "edit", "cats", "--method", "rules").ok().err
+    [facts] = cli("topic", "show", "cats", "--json").ok().lines
+    assert facts["relevance_rules"] == []
+    assert {one["classes"][0] for one in facts["subtopic_rules"]} == {"habitat", "hunting"}
+
+    cli("example", "add", "cats", write_examples(tmp_path / "no.jsonl", "cars"), "--irrelevant")
+    shown = cli("topic", "show", "cats").ok()
+    assert ("→ irrelevant" in shown.out, shown.err) == (True, "")

@@ -1,0 +1,87 @@
+"""What the commands that take `--method` and `--features` share."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from classifier.texts import (
+    LEAST_OF_EACH_KIND,
+    Feature,
+    Method,
+    MethodError,
+    Rule,
+    Text,
+    has_both_kinds,
+)
+from nightsift.cli.output import print_rows, warn
+from nightsift.errors import EncoderError, UsageError
+from nightsift.run.progress import Progress
+
+if TYPE_CHECKING:
+    from classifier.encoder import Embedder
+    from classifier.model import Model
+
+Features = Annotated[
+    list[str] | None,
+    Option(metavar="NAMES", help=f"To count beside words, of: {', '.join(Feature)}."),
+]
+
+
+def chosen_features(typed: list[str] | None) -> set[Feature]:
+    """The option can be repeated, or given names with commas between them."""
+    names = ",".join(typed or ()).lower().replace(",", " ").split()
+    if unknown := [name for name in names if name not in list(Feature)]:
+        raise UsageError(f"There is no feature {unknown[0]!r}; choose among {', '.join(Feature)}.")
+    if Feature.ROLES in names:
+        _check_parser()
+    return set(map(Feature, names))
+
+
+def _check_parser() -> None:
+    from classifier.roles import roles
+
+    try:
+        roles(Text("", ""))
+    except MethodError as error:
+        raise UsageError(str(error)) from error
+
+
+def encoder_or_warning(name: str, progress: Progress) -> "Embedder | None":
+    from nightsift.encoder import load_encoder
+
+    try:
+        return load_encoder(name, progress)
+    except EncoderError as error:
+        warn(f"{error}.")
+        return None
+
+
+def warn_of_method(method: Method, relevant: Sequence[bool]) -> None:
+    """`relevant` has an entry for each example."""
+    if method is not Method.AUTO and not has_both_kinds(relevant):
+        warn(
+            f"{method} sorts only the subtopics; to decide relevance too, it needs"
+            f" {LEAST_OF_EACH_KIND} relevant and {LEAST_OF_EACH_KIND} irrelevant examples."
+        )
+
+
+def rules_of(model: "Model | None") -> dict[str, list[Rule]]:
+    return {
+        "relevance_rules": model.relevance_rules if model else [],
+        "subtopic_rules": model.subtopic_rules if model else [],
+    }
+
+
+def rule_fields(rules: Sequence[Rule]) -> list[dict[str, object]]:
+    return [{"rule": str(rule)} | vars(rule) for rule in rules]
+
+
+def print_rules(heading: str, rules: Sequence[Rule]) -> None:
+    if rules:
+        print()
+        rows = [
+            {heading: str(rule), "confidence": f"{rule.confidence:.3f}", "decides": rule.decides}
+            for rule in rules
+        ]
+        print_rows(rows, as_json=False, empty="")
