@@ -1,0 +1,1 @@
+"""A whole run, beside the stacks that people assemble for the same job."""
