@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from classifier.texts import Text
-from classifier.words import MAX_CHARS
+from classifier.texts import MAX_CHARS, Text
 
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n")
 _LEAST_CHARS, _LEAST_EXAMPLES = 20, 3

@@ -1,102 +1,99 @@
 """Documents as sublinear tf-idf vectors of their terms."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
 
-from classifier.words import Terms
+from classifier.texts import Text
+from classifier.words import Terms, words
 
 
-@dataclass(frozen=True)
-class Bag:
-    language: str
-    words: list[str]
+class Counts:
+    """How often each of some texts has each word and each term. A word is stemmed only once."""
+
+    def __init__(self, texts: Sequence[Text], languages: Sequence[str]) -> None:
+        self.texts, self.languages = texts, languages
+        fresh = count()
+        numbers = {language: defaultdict[str, int](fresh.__next__) for language in languages}
+        self.by_word = _occurrences(
+            map(numbers[language].__getitem__, words(text))
+            for text, language in zip(texts, languages, strict=True)
+        )
+        self.by_word.sum_duplicates()
+        self.spelled = [""] * self.by_word.shape[1]
+        expanded: list[Sequence[int]] = [()] * len(self.spelled)
+        for language, known in numbers.items():
+            terms_of = _terms(language).of
+            for word, number in known.items():
+                self.spelled[number], expanded[number] = word, terms_of(word)
+        by_hash = _occurrences(expanded, np.int64)
+        self.terms, columns = np.unique(by_hash.indices, return_inverse=True)
+        """In ascending order."""
+        parts = (by_hash.data, columns.astype(np.int32), by_hash.indptr.astype(np.int32))
+        self.terms_of_words = sparse.csr_array(parts, (len(expanded), len(self.terms)))
+        self.by_term = self.by_word @ self.terms_of_words
+
+    def of_text(self, at: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """The numbers of its words, and how often it has each."""
+        span = slice(*self.by_word.indptr[at : at + 2])
+        return self.by_word.indices[span], self.by_word.data[span]
 
 
-class WordFeatures(TransformerMixin, BaseEstimator):
-    """Turns bags of words into unit vectors. Column 0, always empty, is for unknown terms.
+class WordFeatures:
+    """Turns counts into unit vectors. Column 0, always empty, is for unknown terms.
 
-    As a rule a term must be in two bags: one that is seen once relates no two documents.
+    As a rule a term must be in two texts: one that is seen once relates no two documents.
     """
 
-    def __init__(self, least: int = 2) -> None:
-        self.least = least
+    def __init__(self, counts: Counts, least: int = 2) -> None:
+        frequency = np.bincount(counts.by_term.indices, minlength=len(counts.terms))
+        shared = frequency >= least
+        self.terms = np.append(-1, counts.terms[shared])
+        rarity = np.log((1 + len(counts.texts)) / (1 + np.append(1, frequency[shared]))) + 1
+        self.idf = rarity.astype(np.float32)
 
-    def fit(self, bags: Sequence[Bag], y: object = None) -> "WordFeatures":
-        self.fit_transform(bags)
-        return self
-
-    def fit_transform(self, bags: Sequence[Bag], y: object = None) -> sparse.csr_array:
-        self.languages_ = cache(Terms)
-        counts, terms = _count(bags, self.languages_)
-        frequency = np.bincount(counts.indices, minlength=len(terms))
-        shared = frequency >= self.least
-        self.terms_ = np.append(-1, terms[shared])
-        self.idf_ = np.log((1 + len(bags)) / (1 + np.append(1, frequency[shared]))) + 1
-        return self._weighted(counts, terms)
-
-    def transform(self, bags: Sequence[Bag]) -> sparse.csr_array:
-        return self._weighted(*_count(bags, self.languages_))
-
-    def stem_columns(self, bag: Bag) -> NDArray[np.intp]:
-        """The column of each word's stem."""
-        terms = self.languages_(bag.language)
-        return self._columns(np.array([(terms.of(word) or [-1])[0] for word in bag.words]))
-
-    def _columns(self, terms: NDArray[np.int64]) -> NDArray[np.intp]:
-        at = np.searchsorted(self.terms_, terms, side="right") - 1
-        return np.where(self.terms_[at] == terms, at, 0)
-
-    def _weighted(self, counts: sparse.csr_array, terms: NDArray[np.int64]) -> sparse.csr_array:
-        columns = self._columns(terms)[counts.indices]
-        weights = ((1 + np.log(counts.data)) * self.idf_[columns]).astype(np.float32)
-        shape = (counts.shape[0], len(self.terms_))
-        vectors = normalize(sparse.csr_array((weights, columns, counts.indptr), shape), copy=False)
+    def vectors(self, counts: Counts) -> sparse.csr_array:
+        by_term = counts.by_term
+        columns = self._columns(counts)[by_term.indices]
+        weights = (1 + np.log(by_term.data)) * self.idf[columns]
+        shape = (len(counts.texts), len(self.terms))
+        vectors = normalize(
+            sparse.csr_array((weights, columns, by_term.indptr.copy()), shape), copy=False
+        )
         # Unknown terms have counted toward the length. Otherwise a story told twice, all of whose
         # terms are known, would have less weight left for its subject than one told once.
         vectors.data[vectors.indices == 0] = 0
         vectors.eliminate_zeros()
         return vectors
 
+    def stem_columns(self, counts: Counts) -> NDArray[np.int32]:
+        """For each word, the column of its stem."""
+        starts = counts.terms_of_words.indptr
+        columns = self._columns(counts)[counts.terms_of_words.indices]
+        return np.where(np.diff(starts), np.append(columns, 0)[starts[:-1]], 0)
 
-def _count(
-    bags: Sequence[Bag], languages: Callable[[str], Terms]
-) -> tuple[sparse.csr_array, NDArray[np.int64]]:
-    """How often each bag has each term, and the terms in ascending order.
-
-    Each distinct word is stemmed once: the counts are (bags by words) @ (words by terms).
-    """
-    fresh = count()
-    numbers: defaultdict[str, defaultdict[str, int]] = defaultdict(
-        lambda: defaultdict(fresh.__next__)
-    )
-    by_word = _occurrences(
-        [list(map(numbers[bag.language].__getitem__, bag.words)) for bag in bags]
-    )
-    expanded: list[list[int]] = [[]] * next(fresh)
-    for language, spelled in numbers.items():
-        terms = languages(language)
-        for word, number in spelled.items():
-            expanded[number] = terms.of(word)
-    by_term = _occurrences(expanded)
-    distinct, columns = np.unique(by_term.indices, return_inverse=True)
-    by_term = sparse.csr_array(
-        (by_term.data, columns, by_term.indptr), (len(expanded), len(distinct))
-    )
-    by_word.resize(len(bags), len(expanded))
-    return by_word @ by_term, distinct.astype(np.int64)
+    def _columns(self, counts: Counts) -> NDArray[np.int32]:
+        at = np.searchsorted(self.terms, counts.terms, side="right") - 1
+        return np.where(self.terms[at] == counts.terms, at, 0).astype(np.int32)
 
 
-def _occurrences(rows: list[list[int]]) -> sparse.csr_array:
-    starts = np.cumsum([0, *map(len, rows)])
-    columns = np.fromiter(chain.from_iterable(rows), np.int64, starts[-1])
-    shape = (len(rows), int(columns.max(initial=0)) + 1)
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
+_terms = cache(Terms)
+
+
+def _occurrences(
+    rows: Iterable[Iterable[int]], kind: type[np.integer] = np.int32
+) -> sparse.csr_array:
+    listed, starts = array("I"), [0]
+    for row in rows:
+        listed.extend(row)
+        starts.append(len(listed))
+    columns = np.array(listed, kind)
+    parts = (np.ones(len(columns), np.float32), columns, np.array(starts, kind))
+    return sparse.csr_array(parts, (len(starts) - 1, int(columns.max(initial=0)) + 1))

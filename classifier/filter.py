@@ -9,9 +9,8 @@ from scipy import sparse
 
 from classifier.calibration import Evidence, calibrate
 from classifier.fisher import UNLABELLED, FisherRanker
-from classifier.texts import Example, Strictness, Text
+from classifier.texts import MAX_CHARS, Example, Strictness, Text
 from classifier.vectors import Centring, Floats
-from classifier.words import MAX_CHARS
 
 # A reject is a near miss from this share of the cut's probability.
 _NEAR = 0.7

@@ -25,6 +25,7 @@ _SLOPE = 0.3
 _RATING_NOISE = 1.0
 _FOLDS = 10
 _EXAMPLES_IN_SCALE = 10
+_ROWS_AT_ONCE = 250
 
 
 class FisherRanker:
@@ -41,7 +42,7 @@ class FisherRanker:
         # Rated documents came from the stream. A library of examples must not set its scale.
         self._in_scale = np.where(brought, min(1, _EXAMPLES_IN_SCALE / max(1, brought.sum())), 1)
         self._axes, variances = _principal_axes(vectors)
-        places = vectors @ self._axes
+        places = self.places(vectors)
         self._bearings = normalize(places)
         # The inverse scatter, shrunk hard: a few examples can't speak for its small components.
         self._whitening = np.sqrt(variances / (variances**2 + _SHRINKAGE * len(labels)))
@@ -67,8 +68,12 @@ class FisherRanker:
         self.held_out_scores = np.where(left_out, scores[np.arange(len(labels)), left_out], np.nan)
         """For each labelled row, its score without its label; else, and for a lone example, NaN."""
 
+    def places(self, vectors: Vectors) -> Floats:
+        """Along the leading axes of the stream."""
+        return vectors @ self._axes
+
     def score(self, vectors: Vectors) -> Floats:
-        places = vectors @ self._axes
+        places = self.places(vectors)
         plain = (places * self._whitening) @ self._directions
         scores = self._first_scale(self._smoothed(plain, normalize(places)))
         if self._corrections.any():
@@ -98,6 +103,11 @@ class FisherRanker:
 
     def _smoothed(self, plain: Floats, bearings: Floats) -> Floats:
         """Each score drawn toward those of the nearest training documents, itself aside."""
+        parts = np.split(bearings, range(_ROWS_AT_ONCE, len(bearings), _ROWS_AT_ONCE))
+        neighbours = np.vstack([self._of_neighbours(part) for part in parts])
+        return np.asarray((1 - _NEIGHBOUR_SHARE) * plain + _NEIGHBOUR_SHARE * neighbours)
+
+    def _of_neighbours(self, bearings: Floats) -> Floats:
         count = min(_NEIGHBOURS, max(1, len(self._bearings) // 8))
         closeness = bearings @ self._bearings.T
         closeness[closeness > 0.9999] = 0
@@ -105,8 +115,7 @@ class FisherRanker:
         weights = np.maximum(np.take_along_axis(closeness, nearest, axis=1), 0)
         starts = np.arange(0, weights.size + 1, count)
         graph = sparse.csr_array((weights.ravel(), nearest.ravel(), starts), closeness.shape)
-        neighbours = normalize(graph, "l1") @ self._plain
-        return np.asarray((1 - _NEIGHBOUR_SHARE) * plain + _NEIGHBOUR_SHARE * neighbours)
+        return np.asarray(normalize(graph, "l1") @ self._plain)
 
     def _fit_corrections(
         self, scores: Floats, similarities: Floats, folds: NDArray[np.int_]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import py3langid
 
@@ -15,8 +16,8 @@ _CLEAR_LEAD = 40
 
 class Languages:
     def __init__(self, examples: Sequence[Text]) -> None:
-        rankings = [_ranking(text) for text in examples]
-        self._chosen: dict[str, str] = {}
+        rankings = [_ranking(_sample(text)) for text in examples]
+        self._chosen = lru_cache(5000)(lambda sample: _choose(_ranking(sample), self.known))
         votes: Counter[str] = Counter()
         for text, ranking in zip(examples, rankings, strict=True):
             votes[next(iter(ranking))] += len(_sample(text).encode())
@@ -27,14 +28,14 @@ class Languages:
                 self.known.append(language)
 
     def of(self, text: Text) -> str:
-        if (sample := _sample(text)) not in self._chosen:
-            self._chosen[sample] = _choose(_ranking(text), self.known)
-        return self._chosen[sample]
+        if text.language in self.known and len(text.body) >= _SAMPLE_CHARS:
+            return text.language
+        return self._chosen(_sample(text))
 
 
 def is_foreign(text: Text, languages: Sequence[str]) -> bool:
     """Whether a text is clearly in none of these languages."""
-    return _choose(_ranking(text), languages) not in languages
+    return _choose(_ranking(_sample(text)), languages) not in languages
 
 
 def _choose(ranking: dict[str, float], known: Sequence[str]) -> str:
@@ -44,8 +45,8 @@ def _choose(ranking: dict[str, float], known: Sequence[str]) -> str:
     return best if clear else familiar
 
 
-def _ranking(text: Text) -> dict[str, float]:
-    return dict(py3langid.rank(_sample(text)))
+def _ranking(sample: str) -> dict[str, float]:
+    return dict(py3langid.rank(sample))
 
 
 def _sample(text: Text) -> str:

@@ -1,18 +1,21 @@
 """A topic's model: trained from its examples and background, it turns texts into verdicts."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import repeat
 
 import numpy as np
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from classifier.boilerplate import without_boilerplate
 from classifier.encoder import Embedder
-from classifier.features import Bag
 from classifier.filter import Decision, Filter
 from classifier.languages import Languages
-from classifier.reasons import explain, weightiest
+from classifier.meanings import Meanings, no_meanings
+from classifier.reasons import Keywords, explain
 from classifier.rewrites import find_rewrites, usual_likeness
 from classifier.sampling import telling_rows
 from classifier.sorter import Filing
@@ -53,45 +56,50 @@ class Model:
         strictness: Strictness = Strictness.BALANCED,
         method: Method = Method.AUTO,
         features: Collection[Feature] = (),
+        arrivals: int | None = None,
     ) -> None:
-        self._embedder, self._cut = embedder, _CUTS[strictness]
-        self._embedded: dict[Text, Floats] = {}
+        """`arrivals` is how many documents have just come together; by default, the background."""
+        arrivals = len(background) if arrivals is None else arrivals
+        self._cut = _CUTS[strictness]
         languages = Languages([example.text for example in examples if example.relevant])
         texts = [*(example.text for example in examples), *background]
         stripped = without_boilerplate(texts[: len(examples)], background)
         classes = [example.subtopics or (_KINDS[example.relevant],) for example in examples]
         self._space = Space([*stripped, *background], classes, languages, features)
-        bags, vectors = self._space.bags, self._space.vectors
+        spoken, vectors = self._space.languages, self._space.vectors
         taught = telling_rows(vectors[: len(examples)], examples)
         wanted = [at for at in taught if examples[at].relevant]
         self._usual = usual_likeness(vectors[wanted[:_USUAL_AMONG]])
         # The background speaks against whatever is in it, so a retold story is there only once.
         retold = find_rewrites(vectors[len(examples) :], self._usual)
-        sample = [len(examples) + at for at in range(len(background)) if at not in retold]
-        self._refused = Counter(bags[at].language for at in taught if not examples[at].relevant)
+        self._refused = Counter(spoken[at] for at in taught if not examples[at].relevant)
         self._filters: dict[str, Filter] = {}
+        self._encoded: dict[str, Meanings] = {}
         openings: dict[int, Floats] = {}
         for language in languages.known:
-            given = [at for at in taught if bags[at].language == language]
-            stream = [at for at in sample if bags[at].language == language]
-            if any(examples[at].relevant for at in given):
-                embeddings = self._embed([texts[at] for at in given + stream], language, keep=True)
-                openings |= _openings(given, embeddings[: len(given)])
-                # On matrices of this size, more threads only burn more time.
-                with threadpool_limits(1, "blas"):
-                    self._filters[language] = Filter(
-                        [examples[at] for at in given],
-                        [texts[at] for at in stream],
-                        vectors[given + stream],
-                        embeddings,
-                        strictness,
+            given = [at for at in taught if spoken[at] == language]
+            found = [at for at in range(len(examples), len(texts)) if spoken[at] == language]
+            stream = [at for at in found if at - len(examples) not in retold]
+            own, rows = [examples[at] for at in given], given + stream
+            if not any(example.relevant for example in own):
+                continue
+            # On matrices of this size, more threads only burn more time.
+            with threadpool_limits(1, "blas"):
+                if embedder and embedder.understands(language):
+                    self._encoded[language] = Meanings(
+                        embedder, own, [texts[at] for at in found], vectors[given + found], arrivals
                     )
+                embeddings = self._embed(language, rows, texts, vectors, spoken)
+                self._filters[language] = Filter(
+                    own, [texts[at] for at in stream], vectors[rows], embeddings, strictness
+                )
+            openings |= _openings(given, embeddings[: len(given)])
         self._width = max(map(len, openings.values()), default=0)
         meanings = self._meanings(openings, len(examples))
         with threadpool_limits(1, "blas"):
             self._subtopics = learn_subtopics(method, self._space, examples, meanings)
         self._relevance = None
-        if method is not Method.AUTO and has_both_kinds([one.relevant for one in examples]):
+        if method is not Method.AUTO and has_both_kinds([examples[at].relevant for at in taught]):
             kinds = [(_KINDS[examples[at].relevant],) for at in taught]
             self._relevance = Subtopics(method, self._space, taught, kinds, meanings[taught])
 
@@ -106,7 +114,9 @@ class Model:
 
     def judge(self, texts: Sequence[Text]) -> Iterator[Verdict]:
         for start in range(0, len(texts), _BATCH):
-            yield from self._judge(texts[start : start + _BATCH])
+            with threadpool_limits(1, "blas"):
+                verdicts = self._judge(texts[start : start + _BATCH])
+            yield from verdicts
 
     def rewrites(self, texts: Sequence[Text]) -> dict[int, int]:
         """For each text that retells an earlier one, that one's place."""
@@ -115,34 +125,37 @@ class Model:
         return find_rewrites(self._space.place(texts)[1], self._usual)
 
     def _judge(self, texts: Sequence[Text]) -> list[Verdict]:
-        bags, vectors = self._space.place(texts)
+        counts, vectors = self._space.place(texts)
         kinds = self._relevance and self._relevance.sort(vectors, self._meanings({}, len(texts)))
         chances = [kind.scores.get(_KINDS[True], 0) for kind in kinds or ()]
         main = next(iter(self._filters))
-        judges = [bag.language if bag.language in self._filters else main for bag in bags]
+        judges = [language if language in self._filters else main for language in counts.languages]
         decisions: dict[int, Decision] = {}
         openings: dict[int, Floats] = {}
         for language in set(judges):
             rows = [at for at, judge in enumerate(judges) if judge == language]
-            embeddings = self._embed([texts[at] for at in rows], language)
+            embeddings = self._embed(language, rows, texts, vectors, counts.languages)
             openings |= _openings(rows, embeddings)
             imposed = ([chances[at] for at in rows], self._cut) if chances else None
             decided = self._filters[language].decide(vectors[rows], embeddings, imposed)
             decisions.update(zip(rows, decided, strict=True))
         filings = self._subtopics.sort(vectors, self._meanings(openings, len(texts)))
-        return [
-            _filed(self._verdict(bag, decisions[at]), filings[at], kinds[at] if kinds else None)
-            for at, bag in enumerate(bags)
-        ]
+        keywords = Keywords(counts, self._space.words)
+        verdicts = (
+            self._verdict(language, decisions[at], partial(keywords.of, at))
+            for at, language in enumerate(counts.languages)
+        )
+        return list(map(_filed, verdicts, filings, kinds or repeat(None)))
 
-    def _verdict(self, bag: Bag, decision: Decision) -> Verdict:
+    def _verdict(
+        self, language: str, decision: Decision, keywords: Callable[[Floats, int], tuple[str, ...]]
+    ) -> Verdict:
         score, relevant = decision.probability, decision.relevant
-        if bag.language not in self._filters:
-            doubt = Doubt.LANGUAGE.after(self._refused[bag.language])
-            reasons = (f"No relevant example is in its language ({bag.language})",)
+        if language not in self._filters:
+            doubt = Doubt.LANGUAGE.after(self._refused[language])
+            reasons = (f"No relevant example is in its language ({language})",)
             return Verdict(score, False, reasons=reasons, doubt=doubt)
-        weights = self._filters[bag.language].word_weights
-        telling = weightiest(bag, self._space.words, weights, 1 if relevant else -1)
+        telling = keywords(self._filters[language].word_weights, 1 if relevant else -1)
         return Verdict(
             score,
             relevant,
@@ -156,15 +169,19 @@ class Model:
         blank = np.zeros(self._width, np.float32)
         return np.array([openings.get(at, blank) for at in range(count)])
 
-    def _embed(self, texts: Sequence[Text], language: str, *, keep: bool = False) -> Floats:
-        if self._embedder is None or not self._embedder.understands(language):
-            return np.zeros((len(texts), 0, 0), np.float32)
-        missing = [text for text in texts if text not in self._embedded]
-        fresh = dict(zip(missing, self._embedder.embed(missing), strict=True))
-        known = self._embedded | fresh
-        if keep:
-            self._embedded = known
-        return np.array([known[text] for text in texts], np.float32)
+    def _embed(
+        self,
+        judge: str,
+        rows: list[int],
+        texts: Sequence[Text],
+        vectors: sparse.csr_array,
+        languages: Sequence[str],
+    ) -> Floats:
+        """These rows' embeddings, for the filter of the language `judge`."""
+        if judge not in self._encoded:
+            return no_meanings(len(rows))
+        chosen, spoken = [texts[at] for at in rows], [languages[at] for at in rows]
+        return self._encoded[judge].of(chosen, vectors[rows], spoken)
 
 
 def _openings(rows: Sequence[int], embeddings: Floats) -> dict[int, Floats]:

@@ -8,6 +8,7 @@ from scipy import sparse
 _LEAD = 0.3
 # Particulars are rare. Commoner terms would make the comparison quadratic, so it leaves them out.
 _MAX_DOCUMENTS_PER_TERM = 100
+_ROWS_AT_ONCE = 200
 
 
 def find_rewrites(vectors: sparse.csr_array, usual: float) -> dict[int, int]:
@@ -15,9 +16,15 @@ def find_rewrites(vectors: sparse.csr_array, usual: float) -> dict[int, int]:
     rare = vectors[
         :, np.bincount(vectors.indices, minlength=vectors.shape[1]) <= _MAX_DOCUMENTS_PER_TERM
     ]
-    rows, earlier = sparse.tril(rare @ rare.T > usual + _LEAD, -1).nonzero()
+    by_term, pairs = rare.T.tocsr(), list[tuple[int, int]]()
+    for start in range(0, rare.shape[0], _ROWS_AT_ONCE):
+        cosines = (rare[start : start + _ROWS_AT_ONCE] @ by_term).tocoo()
+        close = (cosines.data > usual + _LEAD) & (cosines.col < cosines.row + start)
+        pairs += zip(
+            (cosines.row[close] + start).tolist(), cosines.col[close].tolist(), strict=True
+        )
     retold: dict[int, int] = {}
-    for row, other in sorted(zip(rows.tolist(), earlier.tolist(), strict=True)):
+    for row, other in sorted(pairs):
         # Only a story's first telling gathers others, so that no chain joins two stories.
         if other not in retold:
             retold.setdefault(row, other)

@@ -1,6 +1,5 @@
 """Texts as unit vectors: their words, then a block of columns for each further feature."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from classifier.features import Bag, WordFeatures
+from classifier.features import Counts, WordFeatures
 from classifier.hierarchy import Classes
 from classifier.languages import Languages
 from classifier.links import LinkClasses
@@ -32,7 +31,7 @@ _SHARES = {Feature.PAIRS: 0.33, Feature.NGRAMS: 1, Feature.LINKS: 0.1, Feature.R
 class Space:
     """Fitted to `texts`. Those that come first are examples, and have `classes`.
 
-    `bags` and `vectors` are these texts' own. A term counts if `least` of them have it.
+    `languages` and `vectors` are these texts' own. A term counts if `least` of them have it.
     """
 
     def __init__(
@@ -43,10 +42,10 @@ class Space:
         features: Collection[Feature],
         least: int = 2,
     ) -> None:
-        self._languages = languages
-        self.bags = self._bags(texts)
-        self.words = WordFeatures(least)
-        vectors = self.words.fit_transform(self.bags)
+        self._texts, self._language_of = texts, languages.of
+        counts = self._count(texts)
+        self.languages, self.words = counts.languages, WordFeatures(counts, least)
+        vectors = self.words.vectors(counts)
         self._blocks: list[tuple[Tokens, TfidfVectorizer, float]] = []
         blocks = []
         for feature in sorted(set(features)):
@@ -60,10 +59,10 @@ class Space:
             self._blocks.append((tokens, vectoriser, _SHARES[feature]))
         self.vectors = self._joined(vectors, blocks)
 
-    def place(self, texts: Sequence[Text]) -> tuple[list[Bag], sparse.csr_array]:
-        bags = self._bags(texts)
+    def place(self, texts: Sequence[Text]) -> tuple[Counts, sparse.csr_array]:
+        counts = self._count(texts)
         blocks = [one.transform(map(tokens, texts)) for tokens, one, _ in self._blocks]
-        return bags, self._joined(self.words.transform(bags), blocks)
+        return counts, self._joined(self.words.vectors(counts), blocks)
 
     def themes(self, vectors: sparse.csr_array) -> Floats:
         """Bearings along the leading axes of the fitted texts, labelled or not. They relate a
@@ -74,7 +73,7 @@ class Space:
 
     @cached_property
     def _axes(self) -> tuple[Floats, Floats]:
-        sample = self.vectors[evenly(range(len(self.bags)), _THEMES_FROM)]
+        sample = self.vectors[evenly(range(len(self._texts)), _THEMES_FROM)]
         count = min(_THEMES, *sample.shape)
         _, spread, directions = randomized_svd(sample, count, n_iter=2, random_state=0)
         axes = np.ascontiguousarray(directions.T * spread)
@@ -83,18 +82,16 @@ class Space:
     @cached_property
     def spellings(self) -> dict[int, str]:
         """The columns that a person could read: each stem's commonest word, and the tokens."""
-        counts = Counter((bag.language, word) for bag in self.bags for word in bag.words)
-        spelled: dict[int, str] = {}
-        for language in sorted({language for language, _ in counts}):
-            known = [word for (among, word), _ in counts.most_common() if among == language]
-            columns = self.words.stem_columns(Bag(language, known)).tolist()
-            spelled |= dict(zip(columns[::-1], known[::-1], strict=True))
+        counts = self._count(self._texts)
+        columns = self.words.stem_columns(counts).tolist()
+        rarest_first = np.argsort(-counts.by_word.sum(axis=0), kind="stable")[::-1]
+        spelled = {columns[at]: counts.spelled[at] for at in rarest_first.tolist()}
         spelled.pop(0, None)
         tokens = (token for _, one, _ in self._blocks for token in one.get_feature_names_out())
-        return spelled | dict(enumerate(tokens, len(self.words.terms_)))
+        return spelled | dict(enumerate(tokens, len(self.words.terms)))
 
-    def _bags(self, texts: Sequence[Text]) -> list[Bag]:
-        return [Bag(self._languages.of(text), words(text)) for text in texts]
+    def _count(self, texts: Sequence[Text]) -> Counts:
+        return Counts(texts, list(map(self._language_of, texts)))
 
     def _joined(
         self, vectors: sparse.csr_array, blocks: list[sparse.csr_array]

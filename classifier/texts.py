@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 _REFUSALS = 3
+# No more of a body than this is read.
+MAX_CHARS = 10_000
 LEAST_OF_EACH_KIND = 3
 
 
@@ -18,6 +20,8 @@ class Text:
     """The caller's own number for it."""
     url: str | None = field(default=None, compare=False)
     links: tuple[str, ...] = field(default=(), compare=False)
+    language: str | None = field(default=None, compare=False)
+    """Where it has been told already."""
 
 
 @dataclass(frozen=True)

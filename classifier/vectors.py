@@ -39,8 +39,9 @@ class Vectors:
     def combine(self, weights: Floats) -> Floats:
         """A direction for each column of weights: the transpose times them."""
         scaled = self.scale * weights
-        of_words = self.words.T @ scaled - np.outer(self.centre, scaled.sum(axis=0))
-        return np.vstack([of_words, self.meaning.T @ weights])
+        directions = np.vstack([self.words.T @ scaled, self.meaning.T @ weights])
+        directions[: len(self.centre)] -= np.outer(self.centre, scaled.sum(axis=0))
+        return directions
 
     def inner(self, other: "Vectors") -> Floats:
         centred = (self.words @ other.words.T).toarray() + self.centre @ self.centre
@@ -64,7 +65,9 @@ class Centring:
         # As for a unit vector: a document with no known word stays near the origin.
         squares = 1 - 2 * (words @ self._words) + self._words @ self._words
         scale = np.sqrt((1 - self._shares.sum()) / np.maximum(squares, 1e-6))[:, None]
+        # So does an embedding that is only predicted.
         meaning = embeddings - self._embeddings
-        lengths = np.maximum(np.linalg.norm(meaning, axis=2, keepdims=True), 1e-6)
+        squares = 1 - ((embeddings + meaning) * self._embeddings).sum(axis=2, keepdims=True)
+        lengths = np.sqrt(np.maximum(squares, 1e-6))
         meaning = (meaning / lengths * np.sqrt(self._shares)).reshape(len(scale), -1)
         return Vectors(words, self._words, scale.astype(np.float32), meaning.astype(np.float32))

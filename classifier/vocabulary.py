@@ -15,8 +15,8 @@ from sklearn.preprocessing import normalize
 from stopwordsiso import stopwords
 
 from classifier.languages import Languages
-from classifier.texts import Text
-from classifier.words import MAX_CHARS, Terms, is_pair, words
+from classifier.texts import MAX_CHARS, Text
+from classifier.words import Terms, is_pair, words
 
 _LEAST_LETTERS, _LEAST_UNSPACED = 3, 4
 _SPELLED_FROM = 20

@@ -6,7 +6,8 @@ from hashlib import blake2b
 
 import numpy as np
 
-from crawler.overlap import Overlap, Wording, overlap
+from crawler.overlap import Overlap
+from crawler.wording import Wording, sign
 
 # A text is indexed under the least of its runs' hashes. A copy that has a third of its runs shares
 # two of these marks 999 times in 1,000.
@@ -75,13 +76,13 @@ class Fingerprint:
             return True
         if self.needs_title and len(other.title) and not _agree_in_title(one, other):
             return False
-        in_thread = one.replies_to(other) or other.replies_to(one)
-        quoted = max(shorter.quote_marks, longer.quote_marks) > _QUOTES_PER_WORD * shorter.shared
-        return not in_thread and not quoted and _is_reprint(shorter, longer)
+        if one.replies_to(other) or other.replies_to(one) or not _is_reprint(shorter, longer):
+            return False
+        return max(shorter.quote_marks, longer.quote_marks) <= _QUOTES_PER_WORD * shorter.shared
 
 
 def fingerprint(title: str, body: str, names: Names) -> Fingerprint:
-    wording = Wording.of(title, body)
+    wording, exact = sign(title, body)
     identities = [name_mark(name) for name in names.known]
     heading = wording.title.tobytes()
     titled = {name: _mark(f"{name} ".encode() + heading) for name in names.claimed_papers}
@@ -90,8 +91,9 @@ def fingerprint(title: str, body: str, names: Names) -> Fingerprint:
     # Different papers share titles and notices such as "No abstract is available".
     exact_words = _MIN_WORDS if names.claimed_papers else _MIN_EXACT_WORDS
     if not names.known or len(wording.title) + len(wording.body) >= exact_words:
-        identities.append(_mark(b"text " + wording.signature))
-    least = np.unique(wording.runs)[: _TEXT_MARKS if long_enough else 0]
+        identities.append(_mark(b"text " + exact))
+    ordered = np.sort(wording.runs if long_enough else wording.runs[:0])
+    least = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])[:_TEXT_MARKS]
     return Fingerprint(
         wording,
         tuple(identities),
@@ -118,7 +120,7 @@ def _agree_in_title(one: Wording, other: Wording) -> bool:
 
 
 def _overlaps(one: Wording, other: Wording) -> list[Overlap]:
-    return sorted([overlap(one, other), overlap(other, one)], key=lambda side: side.length)
+    return sorted([Overlap(one, other), Overlap(other, one)], key=lambda side: side.length)
 
 
 def _confirms(shorter: Overlap) -> bool:
@@ -137,11 +139,11 @@ def _is_reprint(shorter: Overlap, longer: Overlap) -> bool:
 def _is_template(one: Overlap, other: Overlap) -> bool:
     """Whether one frame was filled in twice. Words that only one side adds don't count."""
     shared = min(one.shared, other.shared)
-    own_words = min(one.lead + one.altered, other.lead + other.altered)
+    own_words = min(one.lead + len(one.altered), other.lead + len(other.altered))
     return (
-        min(one.altered, other.altered) > _ALTERED_PER_WORD * shared
+        min(len(one.altered), len(other.altered)) > _ALTERED_PER_WORD * shared
         or min(one.altered_figures, other.altered_figures) > _FIGURES_PER_WORD * shared
-        or (one.own_subject and other.own_subject and own_words > _BYLINE_PER_WORD * shared)
+        or (own_words > _BYLINE_PER_WORD * shared and one.own_subject and other.own_subject)
     )
 
 

@@ -10,10 +10,10 @@ from crawler.documents import MAX_TEXT_CHARS, MAX_TITLE_CHARS
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_ONE_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+(?:\+\+|#)?")
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_ONE_UNSPACED = re.compile(f"[{UNSPACED}]")
+MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{MARKS}])+(?:\+\+|#)?")
 # Normalising is quadratic in a pile of accents, so it goes a few words at a time.
 _STRETCH = re.compile(r".{1,300}(?: |$)|.{300}")
 _MARKUP = re.compile(r"</[a-zA-Z][\w:]*>|<(?:br|p|img|hr)\b[^<>]*>|&#?\w+;")

@@ -1,9 +1,11 @@
 """Web addresses: which are usable, how they are shown, and when two are the same."""
 
 import re
-from urllib.parse import unquote, urlsplit
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
 
-from ada_url import URL
+from ada_url import join_url, normalize_url
 
 # Longer ones don't fit a PostgreSQL index entry.
 MAX_URL_CHARS = 2000
@@ -47,29 +49,33 @@ _VARIANT_PARAMETER = re.compile(
 _STORY = re.compile(r"[^/-]-[^/-]+-[^/-]+-[^/-]|\d{6}|/20\d\d/\d\d/\d\d/")
 # As a rule these say where the reader came from, but on some sites they choose the page.
 _DOUBTFUL_PARAMETER = re.compile(r"(ref|referrer|source|src|from|via|share|rss|m|mobile)(=.*)?")
+_NORMAL = re.compile(r"([^:]+)://(?:[^/]*@)?([^/]*)([^?#]*)\??([^#]*)(#.+)?")
+_PORT = re.compile(r":\d+$")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+
+
+class _Parts(NamedTuple):
+    scheme: str
+    host: str
+    """With any port."""
+    path: str
+    query: str
+    fragment: str
 
 
 def absolute(url: str, base: str | None = None) -> str | None:
     """The address as a browser would request it, or None if it is no http(s) address."""
     try:
-        parsed = URL(url, base)
+        found = normalize_url(url) if base is None else join_url(base, url)
     except ValueError:
         return None
-    usable = parsed.protocol in ("http:", "https:") and len(parsed.href) <= MAX_URL_CHARS
-    return parsed.href if usable else None
+    return found if found.startswith(("http:", "https:")) and len(found) <= MAX_URL_CHARS else None
 
 
 def clean(url: str) -> str:
     """An absolute address without wrappers, credentials, tracking or a place in the page."""
-    parsed = URL(url)
-    while target := _target(parsed):
-        parsed = URL(target)
-    kept = [pair for pair in parsed.search[1:].split("&") if pair and not _TRACKING.match(pair)]
-    query = "?" + "&".join(kept) if kept else ""
-    # In a single-page application the fragment chooses the page.
-    route = parsed.hash if parsed.hash.startswith(("#!", "#/")) else ""
-    return f"{parsed.origin}{parsed.pathname}{query}{route}"
+    scheme, host, path, query, route = _cleaned(url)
+    return f"{scheme}://{host}{path}{query and '?'}{query}{route}"
 
 
 def key(url: str) -> str:
@@ -77,50 +83,72 @@ def key(url: str) -> str:
 
     AMP and mobile variants are undone here and not in `clean`: the result may not be fetchable.
     """
-    return _key(URL(clean(url)), loose=False)
+    return _key(_cleaned(url), loose=False)
 
 
 def loose_key(url: str) -> str:
     """Equal for addresses that are probably one page. Their content has to confirm it."""
-    return _key(URL(clean(url)), loose=True)
+    return _key(_cleaned(url), loose=True)
 
 
 def part_key(url: str) -> str:
     """The key of a place in a page, where the place is a document of its own."""
-    return key(url).partition("#")[0] + URL(url).hash
+    return key(url).partition("#")[0] + _parts(url).fragment
+
+
+def origin(url: str) -> str:
+    parts = _parts(url)
+    return f"{parts.scheme}://{parts.host}"
 
 
 def site(url: str) -> str:
     """The name of an absolute address's site, as people say it."""
-    return _without_www(URL(url).hostname)
+    return _without_www(_PORT.sub("", _parts(url).host))
 
 
 def is_front_page(url: str) -> bool:
-    parts = urlsplit(clean(url))
+    parts = _cleaned(url)
     return parts.path == "/" and not parts.query and not parts.fragment
 
 
-def _target(wrapper: URL) -> str | None:
+@lru_cache(1000)
+def _parts(url: str) -> _Parts:
+    """Once normalised, an address splits simply, and far quicker than through ada's fields."""
+    found = _NORMAL.match(normalize_url(url))
+    if found is None:
+        raise ValueError(f"{url!r} has no host")
+    return _Parts(*found.groups(""))
+
+
+def _cleaned(url: str) -> _Parts:
+    parts = _parts(url)
+    while target := _target(parts):
+        parts = _parts(target)
+    kept = [pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair)]
+    # In a single-page application the fragment chooses the page.
+    route = parts.fragment if parts.fragment.startswith(("#!", "#/")) else ""
+    return _Parts(*parts[:3], "&".join(kept), route)
+
+
+def _target(wrapper: _Parts) -> str | None:
     """The web address that a redirector or an AMP cache stands for."""
-    page = _without_www(wrapper.host) + wrapper.pathname
+    page = _without_www(wrapper.host) + wrapper.path
     if cached := _AMP_CACHE.fullmatch(page):
-        return absolute(f"{'https' if cached[1] else 'http'}://{cached[2]}{wrapper.search}")
+        return absolute(f"{'https' if cached[1] else 'http'}://{cached[2]}?{wrapper.query}")
     if not _REDIRECTOR.fullmatch(page):
         return None
     names = next(names for pattern, names in _REDIRECTORS.items() if re.fullmatch(pattern, page))
     # Not parse_qs, which would turn a plus sign in the target into a space.
-    pairs = (pair.partition("=") for pair in wrapper.search[1:].split("&"))
+    pairs = (pair.partition("=") for pair in wrapper.query.split("&"))
     targets = (absolute(unquote(value)) for name, _, value in pairs if name in names)
     return next(filter(None, targets), None)
 
 
-def _key(parsed: URL, *, loose: bool) -> str:
-    host = _without_www(parsed.host)
-    path, query, route = (
-        _ESCAPE.sub(_normal_escape, part) for part in (parsed.pathname, parsed.search, parsed.hash)
-    )
+def _key(parts: _Parts, *, loose: bool) -> str:
+    host = _without_www(parts.host)
+    path, query, route = (_ESCAPE.sub(_normal_escape, part) for part in parts[2:])
     path = path.partition(";jsessionid=")[0].rstrip("/")
-    pairs = [pair for pair in query[1:].split("&") if not _VARIANT_PARAMETER.fullmatch(pair)]
+    pairs = [pair for pair in query.split("&") if not _VARIANT_PARAMETER.fullmatch(pair)]
     if path:
         host = _M_HOST.sub(r"\1", host)
     if loose or _STORY.search(path):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from threading import Event, Thread
 from typing import Self
 
+from nightsift import memory
 from nightsift.installation import Installation
 from nightsift.jobs import find_jobs
 from nightsift.night import Shift, open_shift
@@ -67,6 +68,7 @@ class Daemon:
             while not self._stopping:
                 if not self._jobs:
                     await shift.fetcher.rest()
+                    memory.release()
                     self._idle.set()
                 await self._wait_for_tick(shift)
                 if not self._stopping:

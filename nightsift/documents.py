@@ -3,7 +3,7 @@
 from dataclasses import fields
 from datetime import datetime
 
-from classifier.texts import Text
+from classifier.texts import MAX_CHARS, Text
 from crawler import documents, text, urls
 from crawler.matching import Content
 from crawler.query import AnyOf, Query, parse
@@ -50,8 +50,8 @@ def from_row(row: Document) -> documents.Document:
 
 
 def to_text(document: Document) -> Text:
-    place = (document.id or 0, document.url, tuple(document.links))
-    return Text(document.title, document.text, document.emphasis, *place)
+    known = (document.id or 0, document.url, tuple(document.links), document.language)
+    return Text(document.title, document.text[:MAX_CHARS], document.emphasis, *known)
 
 
 def to_content(document: Document) -> Content:

@@ -69,7 +69,8 @@ class Groups:
         self._new_members: list[tuple[Candidate, Verdict]] = []
         self._by_mark: defaultdict[int, list[Verdict]] = defaultdict(list)
         pairs = marks.look_up(session, topic_id, {mark for item in batch for mark in item.sought})
-        found = verdicts.by_ids(session, sorted({verdict_id for _, verdict_id in pairs}))
+        ids = sorted({verdict_id for _, verdict_id in pairs})
+        found = verdicts.by_ids(session, ids, whole=False)
         by_id = {verdict.id: verdict for verdict in found}
         for mark, verdict_id in sorted(pairs):
             self._by_mark[mark].append(by_id[verdict_id])

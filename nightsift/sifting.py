@@ -41,7 +41,7 @@ def sift(
         stream = evenly(
             [text for text in dict.fromkeys(texts) if text not in given], MAX_BACKGROUND
         )
-        model = Model(taught, stream, encoder(), strictness, method, features)
+        model = Model(taught, stream, encoder(), strictness, method, features, len(texts))
         verdicts = list(model.judge(texts))
     elif query is not None:
         verdicts = [_by_query(record, query) for record in documents]

@@ -1,10 +1,10 @@
 """Queries on the addresses that a topic has seen."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, insert, select
 from sqlalchemy.orm import Session, lazyload
 
 from storage.database import chunks
@@ -49,11 +49,21 @@ def by_key(session: Session, topic_id: int, key: str) -> Candidate | None:
     return session.scalar(select(Candidate).filter_by(topic_id=topic_id, key=key))
 
 
-def to_read(session: Session, topic_id: int, now: datetime) -> list[Candidate]:
-    """The new candidates, and those whose fetch is due to be tried again."""
-    query = select(Candidate).filter_by(topic_id=topic_id).order_by(Candidate.id)
+def to_read(session: Session, topic_id: int, now: datetime) -> list[int]:
+    """The ids of the new candidates, and of those whose fetch is due to be tried again."""
+    query = select(Candidate.id).filter_by(topic_id=topic_id).order_by(Candidate.id)
     new = query.filter_by(verdict_id=None, document_id=None).where(Candidate.run_id.is_not(None))
     return [*session.scalars(new), *session.scalars(query.where(Candidate.retry_at < now))]
+
+
+def by_ids(session: Session, ids: Sequence[int]) -> Sequence[Candidate]:
+    query = select(Candidate).where(Candidate.id.in_(ids))
+    return session.scalars(query.order_by(Candidate.id)).all()
+
+
+def add(session: Session, rows: Sequence[Mapping[str, object]]) -> None:
+    if rows:
+        session.connection().execute(insert(Candidate), rows)
 
 
 def to_merge(session: Session, topic_id: int, limit: int) -> Sequence[Candidate]:

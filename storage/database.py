@@ -104,7 +104,8 @@ def _create_engine(address: str | URL) -> Engine:
         raise StorageError(problem)
     engine = create_engine(
         url.set(drivername="sqlite"),
-        connect_args={"timeout": BUSY_SECONDS},
+        # A cached statement keeps the values that it last had, which may be megabytes.
+        connect_args={"timeout": BUSY_SECONDS, "cached_statements": 0},
         hide_parameters=True,
         max_overflow=-1,
     )

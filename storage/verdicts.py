@@ -1,22 +1,29 @@
 """Queries on verdicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, exists, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, defer, lazyload
 
 from storage.database import chunks
 from storage.tables import Candidate, Delivery, Document, Example, Run, Verdict
 
 _BEST_FIRST = (Verdict.score.desc(), Verdict.id)
+_REASONS = (Verdict.reasons, Verdict.keywords, Verdict.subtopics, Verdict.subtopic_scores)
 _UNRATED = ~exists().where(Example.verdict_id == Verdict.id)
 
 
-def by_ids(session: Session, ids: Sequence[int], *, lock: bool = False) -> list[Verdict]:
-    """With `lock`, nobody else changes them until the transaction ends."""
+def by_ids(
+    session: Session, ids: Sequence[int], *, lock: bool = False, whole: bool = True
+) -> list[Verdict]:
+    """With `lock`, nobody else changes them until the transaction ends.
+
+    Unless `whole`, their documents and reasons are read only if asked for within the transaction.
+    """
     query = select(Verdict).order_by(Verdict.id)
     query = query.with_for_update(of=Verdict) if lock else query
+    query = query if whole else query.options(lazyload(Verdict.document), *map(defer, _REASONS))
     return [row for ids in chunks(ids) for row in session.scalars(query.where(Verdict.id.in_(ids)))]
 
 
@@ -35,11 +42,11 @@ def stale_ids(session: Session, topic_id: int) -> Sequence[int]:
     return session.scalars(query.order_by(Verdict.id)).all()
 
 
-def background(session: Session, topic_id: int, limit: int) -> Sequence[Document]:
+def background(session: Session, topic_id: int, limit: int) -> Iterable[Document]:
     """The documents that the query brought most recently and the user has not rated."""
     query = select(Document).join(Verdict).where(_found(topic_id), Verdict.matched, _UNRATED)
     query = query.where(~Verdict.expired)
-    return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).all()
+    return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).yield_per(100)
 
 
 def known(session: Session, topic_id: int) -> Sequence[Document]:
@@ -60,6 +67,13 @@ def replace_subtopics(session: Session, topic_id: int, old: list[str], new: list
 
 def count_hits(session: Session, topic_id: int) -> int:
     query = select(func.count()).where(_found(topic_id), Verdict.relevant.is_(True))
+    return session.execute(query).scalar_one()
+
+
+def count_latest(session: Session, topic_id: int) -> int:
+    """How many came with the run that brought the newest."""
+    newest = select(Verdict.run_id).where(_found(topic_id)).order_by(Verdict.id.desc()).limit(1)
+    query = select(func.count()).where(Verdict.run_id == newest.scalar_subquery().correlate(None))
     return session.execute(query).scalar_one()
 
 

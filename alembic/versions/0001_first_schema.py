@@ -156,6 +156,7 @@ def upgrade() -> None:
         sa.Column("unread", sa.Text(), nullable=True),
         sa.Column("validators", sa.JSON(), nullable=False),
         sa.Column("stored_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("sentinel", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name="fk_documents_topic_id", ondelete="CASCADE"
         ),
@@ -309,6 +310,7 @@ def upgrade() -> None:
         ),
         sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("expired", sa.Boolean(), nullable=False),
+        sa.Column("sentinel", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name="fk_verdicts_document_id"),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_verdicts_run_id"),
         sa.ForeignKeyConstraint(

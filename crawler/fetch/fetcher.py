@@ -9,8 +9,6 @@ from datetime import UTC, datetime
 from typing import Self
 from urllib.parse import urlencode
 
-from ada_url import URL
-
 from crawler import urls
 from crawler.errors import Failure, FetchError
 from crawler.fetch.connections import Connections, Request
@@ -91,7 +89,7 @@ class Fetcher:
         return await self._send(request, delay)
 
     async def _get_if_allowed(self, url: str, validators: Validators) -> Reply:
-        origin = URL(url).origin
+        origin = urls.origin(url)
         if time.monotonic() - self._swept_at > ROBOTS_SECONDS:
             self._sweep()
         if origin not in self._robots:

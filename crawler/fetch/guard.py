@@ -4,12 +4,14 @@ import asyncio
 import socket
 import ssl
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 import httpcore
 import httpx
 
 from crawler.errors import Failure, FetchError
+from crawler.fetch.stream import Stream
 
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
@@ -82,7 +84,7 @@ class _Dialler(httpcore.AsyncNetworkBackend):
         for address in await _resolve(host):
             if is_allowed(address, self._networks):
                 try:
-                    return await httpcore.AnyIOBackend().connect_tcp(str(address), port, timeout)
+                    return await Stream.dial(str(address), port, timeout)
                 except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
                     failure = error
         raise failure
@@ -90,6 +92,8 @@ class _Dialler(httpcore.AsyncNetworkBackend):
 
 async def _resolve(host: str) -> list[Address]:
     """A host's addresses, IPv4 first: a broken IPv6 route would cost a time-out each time."""
+    with suppress(ValueError):
+        return [ip_address(host)]
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:

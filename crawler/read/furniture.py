@@ -67,7 +67,12 @@ def _is_furniture(box: Box) -> bool:
         return False
     if "hidden" in said or ("style" in said and _HIDING_STYLE.search(said["style"] or "")):
         return True
-    return any(map(_names_furniture, box.names.split()))
+    return _has_furniture_name(said.get("class"), said.get("id"), said.get("role"))
+
+
+@lru_cache(maxsize=20_000)
+def _has_furniture_name(*listed: str | None) -> bool:
+    return any(map(_names_furniture, " ".join(filter(None, listed)).split()))
 
 
 @lru_cache(maxsize=20_000)

@@ -85,36 +85,35 @@ def flatten(tree: LexborHTMLParser) -> Layout:
     def end_block() -> None:
         if text := spaced("".join(pieces)):
             in_links = spaced(" ".join(linked)) if linked else ""
-            weight = max(0, len(text) - len(in_links) - _LABEL_CHARS)
-            blocks.append(Block(len(blocks), text, in_links, anchors.copy(), box, weight))
-        pieces.clear()
-        linked.clear()
-        anchors.clear()
+            weight = len(text) - len(in_links) - _LABEL_CHARS
+            blocks.append(
+                Block(len(blocks), text, in_links, (*anchors,), box, weight if weight > 0 else 0)
+            )
+        del pieces[:], linked[:], anchors[:]
 
-    entered: list[tuple[LexborNode, str | None]] = []
+    entered: list[LexborNode] = []
+    tags: list[str | None] = []
     node = root.first_child
-    while node is not None or entered:
+    while True:
         if node is None:
-            element, tag = entered.pop()
+            if not entered:
+                break
+            node, tag = entered.pop(), tags.pop()
             if tag == "a":
                 open_links -= 1
             elif tag not in _INLINE:
                 if pieces:
                     end_block()
-                box.end = len(blocks)
-                if box.end > box.start:
+                if len(blocks) > box.start:
+                    box.end = len(blocks)
                     boxes.append(box)
                 box = box.parent or body
-            node = element.next
         elif (piece := node.text_content) is not None:
             if pieces or not piece.isspace():
                 pieces.append(piece)
                 if open_links:
                     linked.append(piece)
-            node = node.next
-        elif (tag := node.tag) in _NEVER_TEXT or (tag == "nav" and _is_menu(node)):
-            node = node.next
-        else:
+        elif (tag := node.tag) not in _NEVER_TEXT and not (tag == "nav" and _is_menu(node)):
             if tag == "a":
                 open_links += 1
                 anchors.append(node)
@@ -122,8 +121,11 @@ def flatten(tree: LexborHTMLParser) -> Layout:
                 if pieces:
                     end_block()
                 box = Box(node, tag or "", box, len(blocks))
-            entered.append((node, tag))
+            entered.append(node)
+            tags.append(tag)
             node = node.first_child
+            continue
+        node = node.next
     end_block()
     body.end = len(blocks)
     return Layout(blocks, [*boxes, body])

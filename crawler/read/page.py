@@ -1,7 +1,5 @@
 """A fetched page as a document."""
 
-import asyncio
-
 from crawler import text, urls
 from crawler.documents import Document
 from crawler.errors import ReadError
@@ -35,7 +33,7 @@ async def read_reply(reply: Reply, url: str) -> Document:
         reading = workers.read_async(decode_plain, body, address, content_type)
     else:
         raise ReadError(f"it is {text.title(kind)}, not HTML, PDF or text")
-    return await asyncio.to_thread(with_language, await reading)
+    return with_language(await reading)
 
 
 def read_html(html: str, url: str | None = None) -> Document:

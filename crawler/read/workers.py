@@ -6,6 +6,7 @@ thread. Neither can be interrupted from within.
 
 import asyncio
 import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import cache
 
 import psutil
 from pebble import ProcessExpired, ProcessPool
@@ -36,6 +38,7 @@ _ENDINGS = {
 
 _pool: ProcessPool | None = None
 _pool_lock = threading.Lock()
+_pending: set[Future[Document]] = set()
 
 
 def read(reader: Callable[..., Document], *arguments: object) -> Document:
@@ -49,6 +52,13 @@ async def read_async(reader: Callable[..., Document], *arguments: object) -> Doc
         return await asyncio.wrap_future(_schedule(reader, arguments))
 
 
+def rest() -> None:
+    """If the workers are idle, end them for their memory. The next page starts new ones."""
+    with _pool_lock:
+        if not _pending:
+            _stop()
+
+
 def _schedule(reader: Callable[..., Document], arguments: tuple[object, ...]) -> Future[Document]:
     global _pool
     with _pool_lock:
@@ -57,18 +67,25 @@ def _schedule(reader: Callable[..., Document], arguments: tuple[object, ...]) ->
             # A fork of a process with threads may inherit a lock that nobody will release.
             spawn = multiprocessing.get_context("spawn")
             _pool = ProcessPool(COUNT, initializer=_prepare, context=spawn)
-        return _pool.schedule(_watched, (reader, arguments), timeout=_MAX_WAIT_SECONDS)
+        future = _pool.schedule(_watched, (reader, arguments), timeout=_MAX_WAIT_SECONDS)
+        _pending.add(future)
+        future.add_done_callback(_pending.discard)
+        return future
 
 
 @atexit.register
 def _stop() -> None:
     """Left to itself, the pool may start a new worker while the interpreter shuts down."""
+    global _pool
     if _pool is not None:
         _pool.stop()  # type: ignore[no-untyped-call]
         _pool.join()
+        _pool = None
 
 
 def _prepare() -> None:
+    # A page makes thousands of objects, and no cycles.
+    gc.set_threshold(20_000)
     # The pool's own handler is Python code, which can't run while a parser does.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
@@ -85,30 +102,49 @@ def _as_read_errors() -> Iterator[None]:
         raise ReadError("the process that was to read it has died; try again") from error
 
 
+class _Watchdog:
+    """Ends its worker when a page takes too much. Both parsers let this thread run."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._began = 0.0
+        self._working = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        self._began = time.process_time()
+        self._working.set()
+        try:
+            yield
+        finally:
+            # An exit in the middle of sending the result would break the other worker's pipe too.
+            with self._lock:
+                self._working.clear()
+
+    def _watch(self) -> None:
+        parent, itself = multiprocessing.parent_process(), psutil.Process()
+        watched, memory_limit = None, 0
+        while self._working.wait():
+            time.sleep(_WATCH_SECONDS)
+            with self._lock:
+                if not self._working.is_set():
+                    continue
+                memory = itself.memory_info().rss
+                if watched != self._began:
+                    watched, memory_limit = self._began, memory + MAX_MEMORY_BYTES
+                # CPU time, so that a busy machine fails no page.
+                if time.process_time() - self._began > MAX_CPU_SECONDS:
+                    os._exit(_TOO_SLOW)
+                if memory > memory_limit:
+                    os._exit(_TOO_LARGE)
+                if parent and not parent.is_alive():
+                    os._exit(_ORPHANED)
+
+
+_watchdog = cache(_Watchdog)
+
+
 def _watched(reader: Callable[..., Document], arguments: tuple[object, ...]) -> Document:
-    done = threading.Event()
-    limits = (time.process_time() + MAX_CPU_SECONDS, _memory() + MAX_MEMORY_BYTES)
-    watchdog = threading.Thread(target=_watch, args=(done, *limits))
-    watchdog.start()
-    try:
+    with _watchdog().watching():
         return reader(*arguments)
-    finally:
-        # An exit in the middle of sending the result would break the other worker's pipe too.
-        done.set()
-        watchdog.join()
-
-
-def _watch(done: threading.Event, cpu_limit: float, memory_limit: int) -> None:
-    """CPU time, so that a busy machine fails no page. Both parsers let this thread run."""
-    parent = multiprocessing.parent_process()
-    while not done.wait(_WATCH_SECONDS):
-        if time.process_time() > cpu_limit:
-            os._exit(_TOO_SLOW)
-        if _memory() > memory_limit:
-            os._exit(_TOO_LARGE)
-        if parent and not parent.is_alive():
-            os._exit(_ORPHANED)
-
-
-def _memory() -> int:
-    return int(psutil.Process().memory_info().rss)

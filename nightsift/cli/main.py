@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from nightsift import memory
 from nightsift.cli import (
     backup,
     demo,
@@ -46,6 +47,7 @@ for group in (topic.app, example.app, user.app):
 
 
 def main() -> None:
+    memory.tune()
     # A console or a pipe may not have every character that a page has.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

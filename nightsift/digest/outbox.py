@@ -94,7 +94,7 @@ def _record(session: Session, user: User, section: Section, now: datetime) -> bo
     readings.clear_news(session, user.id, [entry.id for entry in section.updates])
     if not section.own:
         told = [*section.listed, *section.counted]
-        if len(verdicts.by_ids(session, told, lock=True)) < len(told):
+        if len(verdicts.by_ids(session, told, lock=True, whole=False)) < len(told):
             return False
         readings.mark(session, user.id, told, told=True)
         return True

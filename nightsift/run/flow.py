@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from classifier.texts import MethodError
 from crawler.fetch.fetcher import Fetcher
+from nightsift import memory
 from nightsift.errors import EncoderError
 from nightsift.installation import Clock
 from nightsift.run.complete import complete_examples
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from classifier.encoder import Embedder
 
 TOPICS_AT_ONCE = 4
+# After so many, sifting needs the readers' memory more than the next topic needs them at once.
+_MANY_PAGES = 1000
 _log = logging.getLogger(__name__)
 
 
@@ -97,6 +100,8 @@ class Flow:
                         await stage(self.database, self.fetcher, topic.id, self.clock(), progress)
         except TimeoutError:
             tally.failed(RUN, "it passed its deadline, and the next takes up the rest; narrow it")
+        if len(tally.found) > _MANY_PAGES:
+            memory.release()
         async with lanes.sifting:
             await self._sift(topic.id, tally.notes, progress)
         if RUN in topic.alarmed:

@@ -1,7 +1,6 @@
 """Skip known: stores the candidates that a topic has not seen."""
 
 from collections.abc import Collection
-from dataclasses import asdict
 
 from sqlalchemy.orm import Session
 
@@ -9,7 +8,7 @@ from crawler import documents
 from crawler.sources.harvest import Harvest
 from nightsift.run.tally import Tally
 from storage import candidates, finds, verdicts
-from storage.database import Database
+from storage.database import Database, chunks
 from storage.tables import Candidate
 
 
@@ -33,14 +32,14 @@ def take_in(
     found = [*harvest.unseen.values(), *harvest.again]
     known = candidates.known(session, topic_id, harvest.unseen)
     unread = candidates.unread(session, topic_id, [one.key for one in found])
+    place, new = {"topic_id": topic_id, "run_id": run_id, "query": query}, []
     for rank, one in enumerate(found):
         if one.key in unread:
             _improve(unread[one.key], one, query, rank)
         elif one.key in harvest.unseen and one.key not in known:
-            fields = asdict(one)
-            session.add(
-                Candidate(topic_id=topic_id, run_id=run_id, query=query, rank=rank, **fields)
-            )
+            new.append((rank, one))
+    for chunk in chunks(new):
+        candidates.add(session, [vars(one) | place | {"rank": rank} for rank, one in chunk])
     verdicts.set_matched(session, topic_id, [one.key for one in harvest.again if one.matched])
     finds.add(session, topic_id, harvest.keys, finds.search_id(source, query))
 

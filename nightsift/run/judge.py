@@ -64,7 +64,7 @@ def judge(
         with database.write() as session:
             starred = readings.starred(session, ids)
             # Read again: a verdict that the user rated meanwhile is no longer stale.
-            for verdict in verdicts.by_ids(session, ids, lock=True):
+            for verdict in verdicts.by_ids(session, ids, lock=True, whole=False):
                 if verdict.stale:
                     _record(verdict, decided[verdict.id], verdict.id in starred)
         done += len(ids)

@@ -3,7 +3,8 @@
 import asyncio
 import re
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -23,7 +24,9 @@ from storage.tables import Candidate, Document
 FRESH = timedelta(days=7)
 # How long a fetch that failed for a passing reason waits for a run, after each failure in turn.
 RETRY_AFTER = tuple(timedelta(hours=hours) for hours in (0, 0, 12, 48, 120))
-_BATCH = 50
+_BATCH, _BATCH_SECONDS = 200, 2
+# Candidates that are in memory at once.
+_WINDOW = 5000
 _SHELL_CHARS = 300
 _SIGN_IN = re.compile(r"[/.](log-?in|sign[-_]?in|sso|auth)([/.?]|$)", re.IGNORECASE)
 # Pages that are being fetched or wait to be read.
@@ -39,51 +42,66 @@ class _Unread:
 
 _Outcome = tuple[Candidate, Document | _Unread | None]
 """A candidate with its page, or why it has none, or None if it needs none."""
+_Queue = deque[tuple[Candidate, Document | None]]
+"""One site's candidates, with any old copy of each one's page."""
 
 
 async def read(
     database: Database, fetcher: Fetcher, topic_id: int, now: datetime, progress: Progress
 ) -> None:
-    waiting = _take_what_is_at_hand(database, topic_id, now)
+    with database.read() as session:
+        unread = candidates.to_read(session, topic_id, now)
+    for start in range(0, len(unread), _WINDOW):
+        ids = unread[start : start + _WINDOW]
+        queues = _take_what_is_at_hand(database, ids, now)
+
+        def report(left: int, end: int = start + len(ids)) -> None:
+            progress("Reading", end - left, len(unread))
+
+        await _fetch_all(database, fetcher, queues, now, report)
+
+
+async def _fetch_all(
+    database: Database,
+    fetcher: Fetcher,
+    queues: Sequence[_Queue],
+    now: datetime,
+    report: Callable[[int], None],
+) -> None:
     # Queued, not returned, so that no finished task keeps its page's text in memory.
     arrived: asyncio.Queue[_Outcome] = asyncio.Queue()
-
     slots = asyncio.Semaphore(_MAX_IN_HAND)
 
-    async def work_through(queue: deque[tuple[Candidate, Document | None]]) -> None:
+    async def work_through(queue: _Queue) -> None:
         while queue:
             candidate, held = queue.popleft()
             async with slots:
                 arrived.put_nowait((candidate, await _page(fetcher, candidate, held, now)))
 
-    by_site = defaultdict[str, deque[tuple[Candidate, Document | None]]](deque)
-    for pair in waiting:
-        by_site[urls.site(pair[0].url)].append(pair)
+    left = sum(map(len, queues))
     # Two to a site: one page is read while the next is fetched, and no site takes all the slots.
-    tasks = [asyncio.create_task(work_through(queue)) for queue in [*by_site.values()] * 2]
-    batch: list[_Outcome] = []
+    tasks = [asyncio.create_task(work_through(queue)) for queue in [*queues] * 2]
     try:
-        for done in range(len(waiting)):
-            progress("Reading", done, len(waiting))
-            batch.append(await arrived.get())
-            if len(batch) == _BATCH:
-                _store(database, batch, now)
-                batch = []
+        while left:
+            batch: list[_Outcome] = []
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_BATCH_SECONDS):
+                    while len(batch) < min(left, _BATCH):
+                        report(left - len(batch))
+                        batch.append(await arrived.get())
+            _store(database, batch, now)
+            left -= len(batch)
     finally:
         for task in tasks:
             task.cancel()
-    _store(database, batch, now)
 
 
-def _take_what_is_at_hand(
-    database: Database, topic_id: int, now: datetime
-) -> list[tuple[Candidate, Document | None]]:
-    """Serve the candidates that need no fetch. Returns the others, with any old copy of each."""
-    with database.read() as session:
-        unread = candidates.to_read(session, topic_id, now)
-    waiting = []
-    for chunk in chunks(unread):
+def _take_what_is_at_hand(database: Database, ids: Sequence[int], now: datetime) -> list[_Queue]:
+    """Serve the candidates that need no fetch. Returns the others, by site."""
+    waiting = defaultdict[str, _Queue](deque)
+    for part in chunks(ids):
         with database.read() as session:
+            chunk = candidates.by_ids(session, part)
             pages = documents.shared(session, [one.key for one in chunk])
         served: list[_Outcome] = []
         for candidate in chunk:
@@ -93,9 +111,9 @@ def _take_what_is_at_hand(
             elif page and page.stored_at >= now - FRESH:
                 served.append((candidate, page))
             else:
-                waiting.append((candidate, page))
+                waiting[urls.site(candidate.url)].append((candidate, page))
         _store(database, served, now)
-    return waiting
+    return list(waiting.values())
 
 
 async def _page(
@@ -121,6 +139,8 @@ async def _page(
 
 
 def _store(database: Database, outcomes: Sequence[_Outcome], now: datetime) -> None:
+    if not outcomes:
+        return
     with database.write() as session:
         for candidate, page in outcomes:
             session.add(candidate)

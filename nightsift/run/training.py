@@ -29,13 +29,16 @@ def train(database: Database, topic: Topic, encoder: Embedder | None, progress: 
         kinds = examples.kinds(session, topic.id)
         given = examples.by_ids(session, fair_share(list(kinds), kinds.__getitem__))
         background = list(map(to_text, verdicts.background(session, topic.id, MAX_BACKGROUND)))
+        arrivals = verdicts.count_latest(session, topic.id)
     taught = [
         texts.Example(to_text(one.document), one.relevant, tuple(one.subtopics), one.rated)
         for one in given
     ]
     embedder = encoder and StoredEmbeddings(database, encoder, progress)
     chosen = definition_of(topic)
-    model = Model(taught, background, embedder, chosen.strictness, chosen.method, chosen.features)
+    model = Model(
+        taught, background, embedder, chosen.strictness, chosen.method, chosen.features, arrivals
+    )
     return Learnt(model, _untaught(topic.queries, given) if len(topic.queries) > 1 else {})
 
 

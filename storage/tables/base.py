@@ -15,7 +15,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
 )
-from sqlalchemy.orm import DeclarativeBase, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, orm_insert_sentinel
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -67,6 +67,14 @@ class Base(DeclarativeBase):
 Id = Annotated[int, mapped_column(primary_key=True)]
 # SQLite would give a deleted row's id to the next row, while a run may still be writing under it.
 UNIQUE_IDS = {"sqlite_autoincrement": True}
+
+
+class Batched:
+    """A table whose new rows SQLite takes in one statement. At the end of each statement it writes
+    out the full-text index, which one row at a time makes several times slower.
+    """
+
+    _sentinel: Mapped[int] = orm_insert_sentinel("sentinel")
 
 
 def part_of(table: str) -> ForeignKey:

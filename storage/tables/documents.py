@@ -4,10 +4,10 @@ from datetime import date, datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.tables.base import UNIQUE_IDS, Base, Id, part_of
+from storage.tables.base import UNIQUE_IDS, Base, Batched, Id, part_of
 
 
-class Document(Base):
+class Document(Batched, Base):
     """One immutable version of a text. It is either a topic's own or shared under its address."""
 
     __tablename__ = "documents"

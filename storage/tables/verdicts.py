@@ -14,7 +14,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from storage.tables.base import UNIQUE_IDS, Base, Id, PathList, part_of
+from storage.tables.base import UNIQUE_IDS, Base, Batched, Id, PathList, part_of
 from storage.tables.documents import Document
 
 _NEWS = text("news IS NOT NULL")
@@ -35,7 +35,7 @@ class Delivery(StrEnum):
     """The user brought or rated the document before any digest had it."""
 
 
-class Verdict(Base):
+class Verdict(Batched, Base):
     """A topic's decision on a group of duplicates, which its fullest document stands for."""
 
     __tablename__ = "verdicts"

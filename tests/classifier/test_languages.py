@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.features import Bag, WordFeatures
+from classifier.features import Counts, WordFeatures
 from classifier.model import Model
 from classifier.texts import Doubt, Example, Text
 from classifier.words import words
@@ -12,8 +12,8 @@ def texts(make, kind, numbers):
 
 
 def likeness(language, first, second):
-    bags = [Bag(language, words(Text("", text))) for text in (first, second)]
-    vectors = WordFeatures().fit(bags * 2).transform(bags)
+    counts = Counts([Text("", text) for text in (first, second)], [language] * 2)
+    vectors = WordFeatures(counts, least=1).vectors(counts)
     return (vectors @ vectors.T)[0, 1]
 
 

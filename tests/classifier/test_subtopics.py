@@ -98,13 +98,13 @@ def test_each_method_judges_and_sorts(method):
 
 
 def test_rules_are_in_the_examples_own_words_and_are_given_as_reasons():
+    kinds = [("batteries", ("storage",), 3), ("turbines", ("wind",), 4), ("recipes", (), 3)]
+    places = ["Peru", "Chile", "Norway", "Kenya"]
     taught = [
-        Example(Text("", f"These are the batteries of {n}"), True, ("storage",)) for n in range(3)
+        Example(Text("", f"These are the {things} of {place}"), bool(subtopics), subtopics)
+        for things, subtopics, count in kinds
+        for place in places[:count]
     ]
-    taught += [
-        Example(Text("", f"These are the turbines of {n}"), True, ("wind",)) for n in range(4)
-    ]
-    taught += [Example(Text("", f"These are the recipes of {n}"), False) for n in range(3)]
     model = Model(taught, [], method=Method.RULES)
     assert list(map(str, model.subtopic_rules)) == ["batteries → storage", "anything else → wind"]
     assert model.relevance_rules

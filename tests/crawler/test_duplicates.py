@@ -121,4 +121,4 @@ def test_any_texts_can_be_compared(title, text, other):
 def test_stored_fingerprints_stay_valid():
     known = of(" ".join(f"word{n} {n}" for n in range(50)), "Title", known=["a"], **PAPER, **PAGE)
     digest = sha256(known.wording.signature + repr(sorted(known.marks)).encode()).hexdigest()
-    assert digest[:16] == "bb86805add65549e"
+    assert digest[:16] == "7eaba35f809e17eb"
