@@ -25,6 +25,7 @@ class Cost:
 def environment(home: Path | str, search_url: str, **settings: object) -> dict[str, str]:
     """For an installation that reads sites on loopback, whatever this machine's settings are."""
     kept = {name: value for name, value in os.environ.items() if "NIGHTSIFT_" not in name}
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)
     chosen = {"home": home, "searxng_url": search_url, "allow_networks": "127.0.0.0/8", **settings}
     named = {f"NIGHTSIFT_{name.upper()}": str(value) for name, value in chosen.items()}
     return kept | named | {"no_proxy": "*"}

@@ -16,9 +16,9 @@ from crawler.fetch.guard import GuardedTransport, Network, vet_for_proxy
 from crawler.fetch.reply import Reply, read_body
 
 AGENT = "Nightsift"
-MAX_IN_FLIGHT = 64
+MAX_IN_FLIGHT = 128
 # With those in flight, this stays under macOS's default of 256 open files.
-MAX_IDLE = 100
+MAX_IDLE = 64
 CONNECT_SECONDS = 5
 
 

@@ -67,6 +67,11 @@ class Fetcher:
         """
         return await _content(url, self._get_if_allowed, validators or {})
 
+    async def be_ready_for(self, url: str) -> None:
+        """Do the waiting that a request for this page would begin with."""
+        delay = max((await self._robots_for(url)).delay, self._host_delay)
+        await asyncio.sleep(self._paces[urls.site(url)].wait_left(delay))
+
     async def feed(self, url: str, validators: Validators | None = None) -> Reply:
         """The same for a feed. Subscribing is not crawling, so robots.txt does not apply."""
         return await _content(url, self._get, validators or {})
@@ -89,15 +94,18 @@ class Fetcher:
         return await self._send(request, delay)
 
     async def _get_if_allowed(self, url: str, validators: Validators) -> Reply:
+        robots = await self._robots_for(url)
+        robots.require_allowed(url)
+        return await self._get(url, validators, robots.delay)
+
+    async def _robots_for(self, url: str) -> Robots:
         origin = urls.origin(url)
         if time.monotonic() - self._swept_at > ROBOTS_SECONDS:
             self._sweep()
         if origin not in self._robots:
             self._robots[origin] = asyncio.create_task(self._get_robots(origin))
         # Another run may be waiting for the same answer when this one is cancelled.
-        robots = await asyncio.shield(self._robots[origin])
-        robots.require_allowed(url)
-        return await self._get(url, validators, robots.delay)
+        return await asyncio.shield(self._robots[origin])
 
     def _sweep(self) -> None:
         self._swept_at = time.monotonic()

@@ -39,6 +39,9 @@ class Pace:
             finally:
                 self._last = time.monotonic()
 
+    def wait_left(self, delay: float) -> float:
+        return self._last + delay - time.monotonic()
+
     @property
     def has_lapsed(self) -> bool:
         idle = not self._lock.locked()

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -70,17 +70,17 @@ async def _fetch_all(
 ) -> None:
     # Queued, not returned, so that no finished task keeps its page's text in memory.
     arrived: asyncio.Queue[_Outcome] = asyncio.Queue()
-    slots = asyncio.Semaphore(_MAX_IN_HAND)
+    slots, left = asyncio.Semaphore(_MAX_IN_HAND), sum(map(len, queues))
 
-    async def work_through(queue: _Queue) -> None:
+    async def work_through(queue: _Queue, turn: asyncio.Lock) -> None:
         while queue:
             candidate, held = queue.popleft()
-            async with slots:
-                arrived.put_nowait((candidate, await _page(fetcher, candidate, held, now)))
+            page = await _page(fetcher, turn, slots, candidate, held, now)
+            arrived.put_nowait((candidate, page))
 
-    left = sum(map(len, queues))
-    # Two to a site: one page is read while the next is fetched, and no site takes all the slots.
-    tasks = [asyncio.create_task(work_through(queue)) for queue in [*queues] * 2]
+    # Two to a site: one page is read while the next is fetched.
+    sites = [(queue, asyncio.Lock()) for queue in queues] * 2
+    tasks = [asyncio.create_task(work_through(*site)) for site in sites]
     try:
         while left:
             batch: list[_Outcome] = []
@@ -117,14 +117,24 @@ def _take_what_is_at_hand(database: Database, ids: Sequence[int], now: datetime)
 
 
 async def _page(
-    fetcher: Fetcher, candidate: Candidate, held: Document | None, now: datetime
+    fetcher: Fetcher,
+    turn: asyncio.Lock,
+    slots: asyncio.Semaphore,
+    candidate: Candidate,
+    held: Document | None,
+    now: datetime,
 ) -> Document | _Unread:
     try:
-        reply = await fetcher.page(candidate.url, held.validators if held else None)
-        if held and reply.is_unchanged:
-            held.stored_at = now
-            return held
-        page = await read_reply(reply, candidate.url)
+        async with AsyncExitStack() as in_hand:
+            # No page takes a slot while it still has to wait for its site.
+            async with turn:
+                await fetcher.be_ready_for(candidate.url)
+                await in_hand.enter_async_context(slots)
+                reply = await fetcher.page(candidate.url, held.validators if held else None)
+            if held and reply.is_unchanged:
+                held.stored_at = now
+                return held
+            page = await read_reply(reply, candidate.url)
     except CrawlError as error:
         return _Unread(str(error), isinstance(error, FetchError) and error.kind.may_pass)
     except Exception as error:  # noqa: BLE001 - one page never stops the others
