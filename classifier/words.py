@@ -65,14 +65,15 @@ class Terms:
             self._stemmer = None
 
     def of(self, word: str) -> list[int]:
-        return [] if word in self._stop_words else [crc32(t.encode()) for t in self._terms(word)]
-
-    def _terms(self, word: str) -> list[str]:
-        if is_pair(word):
-            return [word, word[0]]
-        if self._stemmer is None:
+        if word in self._stop_words:
+            return []
+        if not word.isascii() and is_pair(word):
+            terms = [word, word[0]]
+        elif self._stemmer:
+            # A word's start joins the derivations and compounds that a stemmer leaves apart.
+            terms = [self._stemmer.stemWord(word), word[:_STEM_LIKE_CHARS] + "-"]
+        else:
             padded = f" {word} "
             starts = range(len(padded) - _STEM_LIKE_CHARS + 1)
-            return [word, *(padded[at : at + _STEM_LIKE_CHARS] + "-" for at in starts)]
-        # A word's start joins the derivations and compounds that a stemmer leaves apart.
-        return [self._stemmer.stemWord(word), word[:_STEM_LIKE_CHARS] + "-"]
+            terms = [word, *(padded[at : at + _STEM_LIKE_CHARS] + "-" for at in starts)]
+        return list(map(crc32, map(str.encode, terms)))
