@@ -33,19 +33,19 @@ from nightsift.registration import register
 from nightsift.settings import load_settings
 from storage import tables
 
-HITS, REJECTS, RUNS, SITES, REQUESTS = 100_000, 20_000, 1000, 2000, 40
+HITS, RUNS, SITES, REQUESTS = 100_000, 1000, 2000, 40
 Views = dict[str, Callable[[], str]]
 
 
-def fill(installation: Installation, texts: Sequence[Labelled]) -> None:
-    """Topic 1 gets the collection. The texts repeat, each time under another address."""
+def fill(installation: Installation, texts: Sequence[Labelled], hits: int = HITS) -> None:
+    """Topic 1 gets them, and a fifth as many rejects. Texts repeat under other addresses."""
     chance, now = random.Random(0), datetime.now(UTC)
     times = [now - timedelta(days=RUNS - day) for day in range(RUNS)]
     with installation.database.write() as session:
         runs = [{"topic_id": 1, "started_at": at, "finished_at": at} for at in times]
         session.execute(insert(tables.Run), runs)
         for day, at in enumerate(times):
-            batch = chance.choices(texts, k=(HITS + REJECTS) // RUNS)
+            batch = chance.choices(texts, k=hits * 6 // 5 // RUNS)
             sites = [f"site{int(SITES ** chance.random())}.example" for _ in batch]
             documents = [
                 {"url": f"https://{site}/{day}/{one.id}", "site": site, "stored_at": at}
@@ -55,7 +55,7 @@ def fill(installation: Installation, texts: Sequence[Labelled]) -> None:
             stored = insert(tables.Document).returning(tables.Document.id)
             verdicts = [
                 {"topic_id": 1, "run_id": day + 1, "document_id": key, "signature": b""}
-                | {"relevant": place < HITS // RUNS, "score": chance.random(), "matched": True}
+                | {"relevant": place < hits // RUNS, "score": chance.random(), "matched": True}
                 | {"subtopics": one.labels, "keywords": tidy.words(one.text)[20:24]}
                 | {"published": at.date(), "stale": False, "delivery": tables.Delivery.COUNTED}
                 for place, (one, key) in enumerate(
@@ -108,7 +108,7 @@ def signed_in() -> Iterator[Callable[..., requests.Response]]:
             session, base = requests.Session(), link.partition("/signin")[0]
             session.hooks["response"].append(lambda reply, **_: reply.raise_for_status())
             session.post(link)
-            yield lambda path, method="GET": session.request(method, base + path)
+            yield lambda path, method="GET", **more: session.request(method, base + path, **more)
         finally:
             server.terminate()
 
