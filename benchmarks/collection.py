@@ -10,7 +10,7 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -21,6 +21,7 @@ from tempfile import TemporaryDirectory
 import requests
 from sqlalchemy import insert, text
 
+from benchmarks.processes import NIGHTSIFT, environment
 from benchmarks.tasks import Labelled, load_corpus, load_task
 from benchmarks.web import serving
 from crawler import text as tidy
@@ -100,9 +101,11 @@ def views(texts: Sequence[Labelled]) -> Views:
 
 
 @contextmanager
-def signed_in() -> Iterator[Callable[..., requests.Response]]:
-    command = [str(Path(sys.executable).with_name("nightsift")), "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+def signed_in(
+    variables: Mapping[str, str] | None = None,
+) -> Iterator[Callable[..., requests.Response]]:
+    command = [NIGHTSIFT, "serve", "--port", "0"]
+    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
         try:
             link = next(line for line in server.stdout or () if line.startswith("http")).strip()
             session, base = requests.Session(), link.partition("/signin")[0]
@@ -140,20 +143,17 @@ def main(data: Path) -> None:
     records = [Record(Document(one.title, tidy.body(one.text)), one.id, one.id) for one in examples]
     with TemporaryDirectory() as home, serving() as web:
         web.publish(stream)
-        os.environ.update(
-            NIGHTSIFT_HOME=home,
-            NIGHTSIFT_SEARXNG_URL=web.url,
-            NIGHTSIFT_ALLOW_NETWORKS="127.0.0.1",
-            NIGHTSIFT_HOST_DELAY="0",
-            NIGHTSIFT_MAX_RESULTS=str(len(stream)),
+        database = os.environ.get("NIGHTSIFT_DATABASE_URL", "")
+        variables = environment(
+            home, web.url, host_delay=0, max_results=len(stream), database_url=database
         )
-        with open_installation(load_settings(os.environ)) as installation:
+        with open_installation(load_settings(variables)) as installation:
             for name in ("large", "running"):
                 definition = Definition(name, ["export"], ["searxng"], [], "0 0 29 2 *")
                 given = partial(Import, records if name == "running" else [])
                 register(installation, definition, "reader@example.org", given)
             fill(installation, texts)
-        with signed_in() as ask:
+        with signed_in(variables) as ask:
             measure(ask, views(texts))
 
 

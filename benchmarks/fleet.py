@@ -12,8 +12,8 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -23,6 +23,7 @@ from urllib.parse import parse_qs, urlsplit
 import psutil
 from sqlalchemy import func, select, update
 
+from benchmarks.processes import NIGHTSIFT, environment, megabytes
 from benchmarks.tasks import Labelled, load_corpus
 from benchmarks.web import Web, serving
 from crawler.documents import Document
@@ -71,33 +72,23 @@ def is_over(installation: Installation) -> bool:
         return not any(session.scalar(query.limit(1)) for query in waiting)
 
 
-def memory(process: psutil.Popen) -> int:
-    """With the processes that read its pages."""
-    with suppress(psutil.NoSuchProcess):
-        return int(sum(one.memory_info().rss for one in [process, *process.children()]))
-    return 0
-
-
-def night(installation: Installation, workers: int) -> None:
-    program = str(Path(sys.executable).with_name("nightsift"))
-    commands = [[program, "worker"]] * workers or [[program, "serve", "--port", "0"]]
-    start, peak = time.monotonic(), 0
+def night(installation: Installation, workers: int, variables: Mapping[str, str]) -> None:
+    commands = [[NIGHTSIFT, "worker"]] * workers or [[NIGHTSIFT, "serve", "--port", "0"]]
+    start, peak = time.monotonic(), 0.0
     with ExitStack() as stack:
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        processes = [stack.enter_context(psutil.Popen(command, **quiet)) for command in commands]
+        options = {"env": variables, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        processes = [stack.enter_context(psutil.Popen(command, **options)) for command in commands]
         for process in processes:
             stack.callback(process.terminate)
         while not is_over(installation):
-            peak = max(peak, *map(memory, processes))
+            peak = max(peak, *map(megabytes, processes))
             time.sleep(1)
         seconds = time.monotonic() - start
     with installation.database.read() as session:
-        runs, mails = (
-            session.scalars(select(Run)).all(),
-            session.scalar(select(func.count(Mail.id))),
-        )
+        runs = session.scalars(select(Run)).all()
+        mails = session.scalar(select(func.count(Mail.id)))
     print(
-        f"{seconds:.0f} s, {peak / 10**6:.0f} MB in the largest process; {len(runs)} runs, "
+        f"{seconds:.0f} s, {peak:.0f} MB in the largest process; {len(runs)} runs, "
         f"{sum(bool(run.errors) for run in runs)} with errors, {mails} digests"
     )
 
@@ -106,16 +97,11 @@ def main(data: Path, workers: int) -> None:
     abstracts = load_corpus(data, "arxiv")
     with TemporaryDirectory() as home, serving(Searchable) as web:
         web.publish(abstracts)
-        os.environ.update(
-            NIGHTSIFT_HOME=home,
-            NIGHTSIFT_SEARXNG_URL=web.url,
-            NIGHTSIFT_ALLOW_NETWORKS="127.0.0.1",
-            NIGHTSIFT_HOST_DELAY="0",
-            NIGHTSIFT_ENCODER="none",
-        )
-        with open_installation(load_settings(os.environ)) as installation:
+        database = os.environ.get("NIGHTSIFT_DATABASE_URL", "")
+        variables = environment(home, web.url, host_delay=0, encoder="none", database_url=database)
+        with open_installation(load_settings(variables)) as installation:
             register_all(installation, abstracts)
-            night(installation, workers)
+            night(installation, workers, variables)
 
 
 if __name__ == "__main__":

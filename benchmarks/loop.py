@@ -2,19 +2,16 @@
 
 import argparse
 import json
-import os
 import subprocess
-import sysconfig
 import time
 from dataclasses import asdict
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+from benchmarks.processes import NIGHTSIFT, environment
 from benchmarks.tasks import Task, load_task, quality
 from benchmarks.web import serving
-
-_COMMAND = Path(sysconfig.get_path("scripts")) / "nightsift"
 
 
 def measure(task: Task, draw: int, home: Path) -> dict[str, float]:
@@ -22,19 +19,11 @@ def measure(task: Task, draw: int, home: Path) -> dict[str, float]:
     file = home / "examples.jsonl"
     file.write_text("\n".join(json.dumps(asdict(example)) for example in examples))
     with serving() as web:
-        environment = {
-            **{name: value for name, value in os.environ.items() if "NIGHTSIFT_" not in name},
-            "NIGHTSIFT_HOME": str(home),
-            "NIGHTSIFT_SEARXNG_URL": web.url,
-            "NIGHTSIFT_ALLOW_NETWORKS": "127.0.0.1/32",
-            "NIGHTSIFT_HOST_DELAY": "0",
-            "NIGHTSIFT_MAX_RESULTS": str(len(stream)),
-            "no_proxy": "127.0.0.1",
-        }
+        variables = environment(home, web.url, host_delay=0, max_results=len(stream))
 
         def nightsift(*arguments: str) -> list[str]:
-            command = [str(_COMMAND), *arguments]
-            return subprocess.check_output(command, env=environment, text=True).splitlines()
+            command = [NIGHTSIFT, *arguments]
+            return subprocess.check_output(command, env=variables, text=True).splitlines()
 
         web.publish(stream)
         topic = ("task", "--query", task.query, "--source", "searxng", "--example", str(file))
