@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from classifier.texts import Feature, Method, Strictness
@@ -103,10 +104,16 @@ def _rules(rule: Rule, typed: Sequence[str]) -> list[str]:
     """Commas set off several rules. Plain words mean the phrase, as in `press release`."""
     items = [text.line(item) for listed in typed for item in _LISTED.findall(listed)]
     if rule is Rule.BLOCK:
-        sites = (parsed(f"site:{name}") for item in items for name in item.split())
-        return _distinct(site.domain for site in sites if isinstance(site, query.Site))
+        return _distinct(_site(name) for item in items for name in item.split())
     quoted = (f'"{item}"' if " " in item and not _SYNTAX.search(item) else item for item in items)
     return _distinct(map(_query, filter(None, quoted)))
+
+
+def _site(typed: str) -> str:
+    with suppress(QueryError):
+        if isinstance(site := query.parse(f"site:{typed}"), query.Site):
+            return site.domain
+    raise UsageError(f"A block takes a site's name alone, as in example.org; {typed!r} is none.")
 
 
 def _source(typed: str, available: Collection[str]) -> str:

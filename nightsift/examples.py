@@ -14,7 +14,7 @@ from crawler.inputs.records import Record
 from nightsift.documents import to_row
 from nightsift.errors import UsageError
 from nightsift.groups import Groups, find_group, fingerprint_of
-from nightsift.subtopics import check_size, known_subtopics
+from nightsift.subtopics import Spellings, check_size, known_subtopics
 from nightsift.topics import judge_again
 from storage import documents, examples
 from storage.tables import Delivery, Document, Example, Topic, Verdict
@@ -48,7 +48,7 @@ def add_examples(
     fingerprints = [fingerprint_of(row) for row in rows]
     groups = Groups(session, topic.id, fingerprints)
     given = {one.verdict: one for one in examples.of_verdicts(session, groups.ids())}
-    spelled = spellings(session, topic)
+    spellings = Spellings(known_subtopics(session, topic))
     changes: Counter[Change] = Counter()
     for record, row, fingerprint in zip(records, rows, fingerprints, strict=True):
         verdict = _group_of(groups, topic, row, fingerprint)
@@ -70,7 +70,7 @@ def add_examples(
             continue
         before = (example.relevant, example.subtopics)
         paths = [*dict.fromkeys([*example.subtopics, *record.subtopics])]
-        say(example, record.relevant, paths, spelled)
+        say(example, record.relevant, paths, spellings)
         same = before == (example.relevant, example.subtopics)
         changes[Change.ADDED if new else Change.KEPT if same else Change.UPDATED] += 1
     groups.save()
@@ -161,13 +161,11 @@ def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerpr
     return verdict
 
 
-def say(
-    example: Example, relevant: bool, subtopics: Sequence[str], spelled: dict[str, str]
-) -> None:
+def say(example: Example, relevant: bool, subtopics: Sequence[str], spellings: Spellings) -> None:
     """Record the user's word on the example and on its verdict."""
     check_size(subtopics)
-    paths = (spelled.setdefault(path.casefold(), path) for path in subtopics if relevant)
-    example.relevant, example.subtopics = relevant, list(dict.fromkeys(paths))
+    example.relevant = relevant
+    example.subtopics = list(spellings.of_all(subtopics)) if relevant else []
     verdict = example.verdict
     verdict.expired = False
     verdict.relevant, verdict.score, verdict.stale = relevant, float(relevant), False
@@ -175,11 +173,6 @@ def say(
     verdict.reasons = [f"You called it {'relevant' if relevant else 'irrelevant'}"]
     if verdict.delivery in (Delivery.PENDING, Delivery.PROMOTED):
         verdict.delivery = Delivery.KNOWN
-
-
-def spellings(session: Session, topic: Topic) -> dict[str, str]:
-    """Subtopics that differ only in case are one, spelled as it first was."""
-    return {path.casefold(): path for path in known_subtopics(session, topic)}
 
 
 def at_address(session: Session, topic: Topic, typed: str) -> Verdict | None:

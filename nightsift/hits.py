@@ -8,7 +8,7 @@ from datetime import date
 from sqlalchemy.orm import Session
 
 from crawler import text, urls
-from nightsift.subtopics import is_under
+from nightsift.subtopics import is_under, subtopic_path
 from storage import candidates, collection, verdicts
 from storage.collection import Selection
 from storage.database import chunks
@@ -74,7 +74,8 @@ def select(
     if filters.search.strip() and not phrases:
         return []
     lists = None
-    if (branch := filters.subtopic) is not None:
+    if filters.subtopic is not None:
+        branch = subtopic_path(filters.subtopic)
         lists = [
             paths
             for paths, _ in tree or collection.tree(session, topic_id)

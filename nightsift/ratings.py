@@ -6,7 +6,8 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from nightsift.errors import UsageError
-from nightsift.examples import at_address, forget, new_example, say, spellings
+from nightsift.examples import at_address, forget, new_example, say
+from nightsift.subtopics import Spellings, known_subtopics
 from nightsift.topics import judge_again
 from storage import examples
 from storage.tables import Topic, Verdict
@@ -33,14 +34,14 @@ def rate(
     """Make a document that the topic has seen an example. Subtopics given replace earlier ones."""
     if subtopics and not relevant:
         raise UsageError("An irrelevant document has no subtopics; leave them out.")
-    spelled = spellings(session, topic)
+    spellings = Spellings(known_subtopics(session, topic))
     example = examples.of_verdict(session, verdict.id) or new_example(
         session, verdict, verdict.document.url or ""
     )
     if subtopics is not None:
         verdict.subtopics = []
     chosen = example.subtopics if subtopics is None else subtopics
-    say(example, relevant, chosen, spelled)
+    say(example, relevant, chosen, spellings)
     judge_again(topic, now)
 
 

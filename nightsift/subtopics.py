@@ -37,7 +37,8 @@ class Spellings:
     """Paths that differ only in case are one, spelled as it first was. So are their parents."""
 
     def __init__(self, known: Iterable[str] = ()) -> None:
-        self._first = {path.casefold(): path for path in _with_parents(known)}
+        self._first: dict[str, str] = {}
+        self.of_all(known)
 
     def of(self, typed: str) -> str:
         path = ""
@@ -50,10 +51,14 @@ class Spellings:
         return tuple(dict.fromkeys(map(self.of, paths)))
 
 
+def subtopic_path(typed: str) -> str:
+    """Without stray spaces or slashes."""
+    return "/".join(filter(None, map(text.line, typed.split("/"))))
+
+
 def subtopic_paths(typed: Iterable[str]) -> tuple[str, ...]:
-    """Distinct paths, without stray spaces or slashes."""
-    paths = ("/".join(filter(None, map(text.line, path.split("/")))) for path in typed)
-    return tuple(dict.fromkeys(filter(None, paths)))
+    """The distinct ones that are not empty."""
+    return tuple(dict.fromkeys(filter(None, map(subtopic_path, typed))))
 
 
 def check_size(paths: Sequence[str]) -> None:
@@ -72,6 +77,11 @@ def within_size(paths: Sequence[str]) -> list[str]:
 
 def known_subtopics(session: Session, topic: Topic) -> list[str]:
     return sorted({*topic.subtopics, *examples.subtopics(session, topic.id)}, key=_tree_order)
+
+
+def has_subtopic(session: Session, topic: Topic, typed: str) -> bool:
+    branch = subtopic_path(typed)
+    return any(is_under(path, branch) for path in known_subtopics(session, topic))
 
 
 def branches(known: Iterable[str], counts: Iterable[tuple[list[str], int]]) -> list[Branch]:
@@ -138,11 +148,11 @@ def _all_paths(session: Session, topic: Topic) -> list[str]:
 
 
 def _spelled(typed: str, known: Iterable[str]) -> str:
-    paths = subtopic_paths([typed])
-    if not paths:
+    path = subtopic_path(typed)
+    if not path:
         raise UsageError("A subtopic needs a name, such as storage or storage/flow.")
-    check_size(paths)
-    return Spellings(known).of(paths[0])
+    check_size([path])
+    return Spellings(known).of(path)
 
 
 def _with_parents(paths: Iterable[str]) -> set[str]:

@@ -4,7 +4,7 @@ import io
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -12,11 +12,6 @@ from crawler.outputs.formats import Format
 from nightsift.cli.options import Owner, TopicName, installed
 from nightsift.errors import NightsiftError, UsageError
 from nightsift.wording import counted
-
-if TYPE_CHECKING:
-    from sqlalchemy.orm import Session
-
-    from storage.tables import Topic
 
 _TOPIC = "topic"
 Kind = StrEnum("Kind", [*Format, _TOPIC])  # type: ignore[misc]
@@ -40,17 +35,22 @@ def export(
     """
     from nightsift.exports import collection
     from nightsift.hits import Filters, select
+    from nightsift.subtopics import has_subtopic
     from nightsift.topics import find_topic
 
     chosen = kind or _by_ending(output.suffix.lower() if output else "")
-    form, filters = None if chosen == _TOPIC else Format(chosen), Filters(subtopic=subtopic)
+    form = None if chosen == _TOPIC else Format(chosen)
+    filters = Filters(subtopic=subtopic)
     if output and output.exists():
         raise UsageError(f"{output} already exists, and was not overwritten; choose another name.")
     with installed() as installation:
         with installation.database.read() as session:
             topic = find_topic(session, name, user)
-            if subtopic:
-                _check_subtopic(session, topic, subtopic)
+            if subtopic and not has_subtopic(session, topic, subtopic):
+                raise UsageError(
+                    f"Topic {topic.name!r} has no subtopic {subtopic!r}; "
+                    "`nightsift topic show` lists them."
+                )
         pieces = collection.export(installation.database, topic, form, filters)
         if output is None:
             if isinstance(sys.stdout, io.TextIOWrapper):
@@ -75,15 +75,6 @@ def _by_ending(ending: str) -> str:
             f"No format ends in {ending}; end the name in {', '.join(endings)}, or give --format."
         )
     return endings.get(ending, Format.CSV)
-
-
-def _check_subtopic(session: "Session", topic: "Topic", typed: str) -> None:
-    from nightsift.subtopics import is_under, known_subtopics
-
-    if not any(is_under(path, typed) for path in known_subtopics(session, topic)):
-        raise UsageError(
-            f"Topic {topic.name!r} has no subtopic {typed!r}; `nightsift topic show` lists them."
-        )
 
 
 def import_(

@@ -55,14 +55,11 @@ def rate(
 
     with installed() as installation, installation.database.write() as session:
         topic = find_topic(session, name, user)
-        verdict, paths = (
-            ratings.seen_at(session, topic, url),
-            subtopic_paths(subtopics or ()) or None,
-        )
-        ratings.rate(
-            session, topic, verdict, rating is Rating.RELEVANT, paths, installation.clock()
-        )
+        verdict = ratings.seen_at(session, topic, url)
+        relevant, paths = rating is Rating.RELEVANT, subtopic_paths(subtopics or ()) or None
+        ratings.rate(session, topic, verdict, relevant, paths, installation.clock())
     print(f"Rated {rating}: {verdict.document.title or url}")
+    warn("Other verdicts follow when the daemon or the next run judges recent documents again.")
 
 
 def _paragraph(hit: "Hit") -> str:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 TopicName = Annotated[str, Argument(metavar="TOPIC", help="The topic's name.")]
 Inputs = Annotated[
-    list[str], Argument(metavar="INPUT...", help="Files, folders, URLs, DOIs or arXiv ids.")
+    list[str], Argument(metavar="INPUT", help="Files, folders, URLs, DOIs or arXiv ids.")
 ]
 Owner = Annotated[
     str | None, Option("--user", metavar="EMAIL", help="Whose topic, where that is not plain.")

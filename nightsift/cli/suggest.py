@@ -49,6 +49,8 @@ def suggest(
     if worth:
         print("\nRecent hits, and those that only this found:")
         print_rows(list(map(asdict, worth)), as_json=False, empty="")
+    if lines and not as_json:
+        warn("To make one of these changes, add --accept ID; to be rid of one, --dismiss ID.")
 
 
 def _answer(

@@ -7,7 +7,7 @@ from datetime import timedelta
 from hashlib import sha256
 
 from crawler.documents import Candidate
-from crawler.errors import CrawlError
+from crawler.errors import CrawlError, Failure, FetchError
 from crawler.fetch.fetcher import Fetcher
 from crawler.sources.feed import apart_from, feed_name, parse_feed
 from crawler.sources.harvest import matched
@@ -58,11 +58,8 @@ class Poller:
             kind = reply.headers.get("content-type", "")
             items = None if reply.is_unchanged else parse_feed(reply.body, reply.url, kind)
         except Exception as error:  # noqa: BLE001 - one source never stops the others
-            known = isinstance(error, CrawlError)
-            problem = str(error) if known else f"it can't be read ({type(error).__name__})"
-            problem += "" if ";" in problem else "; check its address"
             for tally, name in told:
-                tally.failed(name, problem, health_after(error))
+                tally.failed(name, _explain(error), health_after(error))
             return
         for tally, name in told:
             tally.answered(name)
@@ -89,3 +86,11 @@ class Poller:
                 session.merge(poll)
         if tally:
             report(tally, _name(topic, url), harvest)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, FetchError) and error.kind in (Failure.BUSY, Failure.TIMEOUT):
+        return f"{error}; the next run asks again"
+    known = isinstance(error, CrawlError)
+    problem = str(error) if known else f"it can't be read ({type(error).__name__})"
+    return problem if ";" in problem else f"{problem}; check its address"

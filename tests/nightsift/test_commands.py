@@ -26,6 +26,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, add_topic, site):
         ((*ADD, "--query", "a", "--example", "missing.txt"), "check the path"),
         ((*ADD, "--query", "a", "--example", f"{site.url}/gone"), "404"),
         ((*ADD, "--query", "a", "--never", ",".join(map(str, range(1001)))), "1000 rules"),
+        ((*ADD, "--query", "a", "--block", "http://a.example/news"), "A block takes a site"),
         ((*ADD, "--query", "a", "--colour"), "--help"),
         (("topic", "add", "CATS", "--query", "a"), "topic edit"),
         (("topic", "add", "new", "--query", "a", "--user", "bo\nBcc: x"), "name@example.org"),
@@ -177,3 +178,37 @@ def test_a_database_that_cannot_be_opened_is_named_without_its_password(cli, mon
     assert (result.status, len(result.err.splitlines())) == (1, 1)
     assert "NIGHTSIFT_DATABASE_URL" in result.err
     assert "secret" not in result.err
+
+
+def test_help_marks_inputs_as_repeatable_once(cli):
+    usage = cli("read", "--help").ok().out.splitlines()[0]
+    assert ("INPUT" in usage, usage.count("...")) == (True, 1)
+
+
+def test_a_rating_says_when_other_verdicts_follow(cli, web, add_topic):
+    add_topic()
+    [url] = web.publish("habitat", [1])
+    cli("run").ok()
+    assert "the daemon or the next run" in cli("rate", "cats", url, "relevant").ok().err
+
+
+def test_subtopics_share_the_spelling_of_their_parent(cli, web, add_topic, hits):
+    add_topic()
+    first, second = web.publish("habitat", [1, 2])
+    cli("run").ok()
+    cli("rate", "cats", first, "relevant", "--subtopic", "Wild/habitat").ok()
+    cli("rate", "cats", second, "relevant", "--subtopic", "wild/hunting").ok()
+    assert hits()[second]["subtopics"] == ["Wild/hunting"]
+
+
+def test_a_subtopic_filter_may_have_stray_spaces_and_slashes(cli, web, add_topic):
+    def exported(subtopic):
+        lines = cli("export", "cats", "--format", "jsonl", "--subtopic", subtopic).ok().lines
+        return [line["url"] for line in lines]
+
+    add_topic()
+    filed, unfiled = web.publish("habitat", [1, 2])
+    cli("run").ok()
+    cli("rate", "cats", filed, "relevant", "--subtopic", "wild/habitat").ok()
+    assert exported("wild/") == exported("wild / habitat") == [filed]
+    assert exported("") == [unfiled]

@@ -116,6 +116,13 @@ def test_a_failing_source_stops_no_other_and_reaches_the_footer(cli, web, add_to
     assert "secret" not in result.out + result.err + plain(mail)
 
 
+@pytest.mark.parametrize(("status", "remedy"), [(503, "asks again"), (404, "check its address")])
+def test_a_feeds_address_is_doubted_only_for_a_lasting_error(cli, site, add_topic, status, remedy):
+    add_topic(options=("--feed", site.add("/feed", Answer("", status))))
+    [error] = cli("run", "--json").lines[0]["errors"]
+    assert error.endswith(remedy)
+
+
 def test_each_lasting_failure_is_mailed_once(cli, web, add_topic, sink):
     add_topic(options=("--source", "searxng", "--feed", f"{web.site.url}/gone"))
     assert [cli("run") and len(sink.take()) for _ in range(4)] == [0, 0, 1, 0]

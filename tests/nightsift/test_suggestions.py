@@ -257,3 +257,8 @@ def test_a_topic_gets_its_first_subtopics(cli, publish, add_topic, suggested, hi
     filed = {url for url, hit in hits().items() if hit["subtopics"] == [one["value"]]}
     assert len(filed) == 5
     assert any(filed <= kind for kind in kinds)
+
+
+def test_the_listing_says_how_to_accept(cli, blog):
+    assert "--accept ID" in cli("suggest", "cats").ok().err
+    assert not cli("suggest", "cats", "--json").ok().err

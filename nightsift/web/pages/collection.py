@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 from sqlalchemy.orm import Session
 
 from nightsift.activity import status
 from nightsift.digest.entries import Entry, entries
 from nightsift.hits import Filters, search_words, select
-from nightsift.subtopics import branches, known_subtopics
+from nightsift.subtopics import branches, known_subtopics, subtopic_path
 from nightsift.web.replies import done, page
 from nightsift.web.site import MAX_ID, Here, Id, Me, not_found, readable_topic
 from storage import collection, examples, readings, runs
@@ -27,7 +27,7 @@ _Day = Annotated[date | None, BeforeValidator(lambda typed: typed or None)]
 
 class View(BaseModel):
     show: Literal["all", "unread", "starred", "rejected"] = "all"
-    subtopic: str | None = None
+    subtopic: Annotated[str, AfterValidator(subtopic_path)] | None = None
     q: str = ""
     site: str = ""
     since: _Day = None

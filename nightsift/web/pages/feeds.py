@@ -9,7 +9,7 @@ from crawler import text
 from nightsift.digest.entries import entries
 from nightsift.hits import Filters, select
 from nightsift.links import Purpose
-from nightsift.subtopics import is_under, known_subtopics
+from nightsift.subtopics import has_subtopic
 from nightsift.web.site import Here, not_found, readable_topic
 from storage import verdicts
 from storage.tables import User
@@ -31,9 +31,7 @@ def feed(site: Here, token: str) -> Response:
         if user is None or user.feed_version != version:
             raise not_found()
         topic = readable_topic(session, user, topic_id)
-        if subtopic and not any(
-            is_under(path, subtopic) for path in known_subtopics(session, topic)
-        ):
+        if subtopic and not has_subtopic(session, topic, subtopic):
             raise HTTPException(410, "This subtopic has been moved or removed; take its new feed.")
         ids = select(session, topic.id, Filters(best_first=False, subtopic=subtopic), 0, _ITEMS)
         found, dates = entries(session, topic, ids), verdicts.found_at(session, ids)

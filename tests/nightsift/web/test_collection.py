@@ -122,7 +122,13 @@ def test_subtopics_are_added_moved_merged_and_removed(app, ada, cats):
     ada.submit(ada.cards(cats)["Jaguar habitat story 0"], do="move", subtopic="Wild/young")
     ada.submit(f"{at}/move", old="hunting", path="wild/prey")
     assert tree(ada, cats) == ["habitat 2", "wild 4", "prey 3", "young 1"]
-    assert len(ada.titles(cats, subtopic="wild")) == 4
+    assert [len(ada.titles(cats, subtopic=path)) for path in ("wild", "wild/", "wild / prey")] == [
+        4,
+        4,
+        3,
+    ]
+    found = ada.api().get(f"/api{cats}/hits", params={"subtopic": "wild / prey/"})
+    assert len(found.json()["items"]) == 3
     ada.submit(f"{at}/move", old="habitat", path="WILD/young")
     app.daemon.settle()
     assert tree(ada, cats) == ["wild 6", "prey 3", "young 3"]
