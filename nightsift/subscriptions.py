@@ -28,8 +28,8 @@ def accept(session: Session, invitation: Subscription, user: User) -> None:
     if invitation.topic in readable(session, user):
         session.delete(invitation)
         return
-    last = runs.latest(session, invitation.topic_id, 1)
-    invitation.user_id, invitation.after_run_id = user.id, last[0].id if last else 0
+    last = runs.last(session, invitation.topic_id)
+    invitation.user_id, invitation.after_run_id = user.id, last.id if last else 0
 
 
 def readable(session: Session, user: User) -> list[Topic]:

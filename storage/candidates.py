@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import exists, insert, select
 from sqlalchemy.orm import Session, lazyload
 
-from storage.database import chunks
+from storage.database import chunks, scalars_among
 from storage.tables import Candidate, Find, Verdict
 
 _IN_ORDER = (Candidate.run_id, Candidate.rank, Candidate.key)
@@ -15,21 +15,13 @@ _IN_ORDER = (Candidate.run_id, Candidate.rank, Candidate.key)
 
 def known(session: Session, topic_id: int, keys: Collection[str]) -> set[str]:
     query = select(Candidate.key).where(Candidate.topic_id == topic_id)
-    return {
-        key
-        for chunk in chunks(list(keys))
-        for key in session.scalars(query.where(Candidate.key.in_(chunk)))
-    }
+    return set(scalars_among(session, query, Candidate.key, list(keys)))
 
 
 def unread(session: Session, topic_id: int, keys: Sequence[str]) -> dict[str, Candidate]:
     """Those with these keys that have no document yet."""
     query = select(Candidate).filter_by(topic_id=topic_id, document_id=None)
-    return {
-        one.key: one
-        for chunk in chunks(keys)
-        for one in session.scalars(query.where(Candidate.key.in_(chunk)))
-    }
+    return {one.key: one for one in scalars_among(session, query, Candidate.key, keys)}
 
 
 def with_guids(
@@ -38,11 +30,7 @@ def with_guids(
     """Those that only this feed has returned. Another may call the same item something else."""
     query = select(Candidate).filter_by(topic_id=topic_id).options(lazyload(Candidate.document))
     query = query.where(~exists().where(Find.candidate_id == Candidate.id, Find.search_id != feed))
-    return {
-        one.key: one
-        for chunk in chunks(keys)
-        for one in session.scalars(query.where(Candidate.key.in_(chunk)))
-    }
+    return {one.key: one for one in scalars_among(session, query, Candidate.key, keys)}
 
 
 def by_key(session: Session, topic_id: int, key: str) -> Candidate | None:

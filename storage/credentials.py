@@ -10,9 +10,8 @@ from storage.tables import Credential, Proof
 
 
 def find(session: Session, proof: Proof, digest: str, now: datetime) -> Credential | None:
-    return session.scalar(
-        select(Credential).filter_by(proof=proof, digest=digest).where(_live(now))
-    )
+    query = select(Credential).filter_by(proof=proof, digest=digest)
+    return session.scalar(query.where(_live(now)))
 
 
 def of_user(session: Session, user_id: int, proof: Proof, now: datetime) -> Sequence[Credential]:

@@ -5,9 +5,18 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Select,
+    SQLColumnExpression,
+    create_engine,
+    event,
+    make_url,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
@@ -21,6 +30,7 @@ BUSY_SECONDS = 60
 # Without these, a server that vanishes leaves a query waiting for hours.
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 _T = TypeVar("_T")
+_Columns = TypeVarTuple("_Columns")
 
 
 class Database:
@@ -83,6 +93,24 @@ def upsert(session: Session, table: type) -> "sqlite.Insert | postgresql.Insert"
 def chunks(items: Sequence[_T], size: int = 500) -> Iterator[Sequence[_T]]:
     """Slices short enough for one statement's parameters."""
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def rows_among(
+    session: Session,
+    query: Select[*_Columns],
+    column: SQLColumnExpression[Any],
+    values: Sequence[object],
+) -> Iterator[tuple[*_Columns]]:
+    """The query's rows whose `column` has one of any number of values."""
+    for chunk in chunks(values):
+        yield from session.execute(query.where(column.in_(chunk)))
+
+
+def scalars_among(
+    session: Session, query: Select[_T], column: SQLColumnExpression[Any], values: Sequence[object]
+) -> Iterator[_T]:
+    for chunk in chunks(values):
+        yield from session.scalars(query.where(column.in_(chunk)))
 
 
 def _create_engine(address: str | URL) -> Engine:

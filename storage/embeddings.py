@@ -5,17 +5,13 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from storage.database import chunks
+from storage.database import rows_among
 from storage.tables import Embedding
 
 
 def of_documents(session: Session, ids: Sequence[int], encoder: str) -> dict[int, bytes]:
     query = select(Embedding.document_id, Embedding.vector).filter_by(encoder=encoder)
-    return {
-        row.document_id: row.vector
-        for chunk in chunks(ids)
-        for row in session.execute(query.where(Embedding.document_id.in_(chunk)))
-    }
+    return dict(rows_among(session, query, Embedding.document_id, ids))
 
 
 def store(session: Session, vectors: Mapping[int, bytes], encoder: str) -> None:

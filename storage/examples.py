@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from storage.database import chunks
+from storage.database import rows_among, scalars_among
 from storage.tables import Document, Example, Verdict
 
+UNRATED = ~exists().where(Example.verdict_id == Verdict.id)
 # A bare link is an example before its page has been fetched, and even if it never is.
 _HAS_WORDS = (
     select(Verdict.id)
@@ -27,8 +28,7 @@ def of_verdict(session: Session, verdict_id: int) -> Example | None:
 
 
 def of_verdicts(session: Session, verdict_ids: Sequence[int]) -> list[Example]:
-    chosen = (select(Example).where(Example.verdict_id.in_(ids)) for ids in chunks(verdict_ids))
-    return [example for query in chosen for example in session.scalars(query)]
+    return list(scalars_among(session, select(Example), Example.verdict_id, verdict_ids))
 
 
 def incomplete(session: Session, topic_id: int, limit: int) -> Sequence[Example]:
@@ -43,11 +43,7 @@ def can_teach(session: Session, topic_id: int) -> bool:
 
 def ratings(session: Session, verdict_ids: Sequence[int]) -> dict[int, bool]:
     query = select(Example.verdict_id, Example.relevant)
-    return {
-        row.verdict_id: row.relevant
-        for chunk in chunks(verdict_ids)
-        for row in session.execute(query.where(Example.verdict_id.in_(chunk)))
-    }
+    return dict(rows_among(session, query, Example.verdict_id, verdict_ids))
 
 
 def page(session: Session, topic_id: int, offset: int, limit: int) -> Sequence[Example]:
@@ -73,18 +69,16 @@ def subtopics(session: Session, topic_id: int) -> list[str]:
 def kinds(session: Session, topic_id: int) -> dict[int, Hashable]:
     """For each example that has words, by id and oldest first, all else that it says."""
     query = select(Example.id, Example.rated, Example.relevant, Example.subtopics)
-    rows = session.execute(
-        query.where(Example.topic_id == topic_id, _HAS_WORDS).order_by(Example.id)
-    )
-    return {row.id: (row.rated, row.relevant, *row.subtopics) for row in rows}
+    query = query.where(Example.topic_id == topic_id, _HAS_WORDS).order_by(Example.id)
+    return {row.id: (row.rated, row.relevant, *row.subtopics) for row in session.execute(query)}
 
 
 def by_ids(session: Session, ids: Sequence[int]) -> list[Example]:
-    query = select(Example).order_by(Example.id)
-    return [one for ids in chunks(ids) for one in session.scalars(query.where(Example.id.in_(ids)))]
+    return list(scalars_among(session, select(Example).order_by(Example.id), Example.id, ids))
 
 
-def count(session: Session, topic_id: int, *, relevant: bool) -> int:
-    query = select(func.count()).select_from(Example)
-    query = query.where(Example.topic_id == topic_id, Example.relevant == relevant)
-    return session.execute(query).scalar_one()
+def counts(session: Session, topic_id: int) -> tuple[int, int]:
+    """Of the relevant, and of the irrelevant."""
+    each = (func.count().filter(Example.relevant), func.count().filter(~Example.relevant))
+    relevant, irrelevant = session.execute(select(*each).where(Example.topic_id == topic_id)).one()
+    return relevant, irrelevant

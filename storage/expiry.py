@@ -6,8 +6,10 @@ from datetime import datetime
 from sqlalchemy import delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
-from storage.tables import Candidate, Document, Embedding, Example, Mail, Run, Turn, Verdict
+from storage.examples import UNRATED
+from storage.tables import Candidate, Document, Embedding, Mail, Run, Turn, Verdict
 
+# The sum keeps the planner off the index on `run_id`, which would suit these queries badly.
 _FOUND = Verdict.run_id + 0 > 0
 _NO_TEXT: dict[str, object] = {
     "text": "",
@@ -41,10 +43,9 @@ def between(
 
 def expire_texts(session: Session, ids: Sequence[int], before: datetime) -> None:
     """Drop the texts of these verdicts' rejects and copies, unless another topic needs them."""
-    unrated = ~exists().where(Example.verdict_id == Verdict.id)
-    rejects = update(Verdict).where(Verdict.id.in_(ids), unrated)
+    rejects = update(Verdict).where(Verdict.id.in_(ids), UNRATED, ~Verdict.relevant)
     connection = session.connection()
-    connection.execute(rejects.where(~Verdict.relevant).values(expired=True, stale=False))
+    connection.execute(rejects.values(expired=True, stale=False))
     members = Candidate.verdict_id.in_(ids)
     connection.execute(update(Candidate).where(members).values(snippet=""))
     held = select(Document.id).where(Document.id.in_(select(Candidate.document_id).where(members)))

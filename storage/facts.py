@@ -18,7 +18,6 @@ def put(session: Session, name: str, value: str) -> None:
 
 def settle(session: Session, name: str, proposal: str) -> str:
     """The fact's value. The first proposal to be made is kept."""
-    session.execute(
-        upsert(session, Fact).values(name=name, value=proposal).on_conflict_do_nothing()
-    )
+    statement = upsert(session, Fact).values(name=name, value=proposal)
+    session.execute(statement.on_conflict_do_nothing())
     return get(session, name) or proposal

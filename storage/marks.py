@@ -5,18 +5,14 @@ from collections.abc import Collection, Iterable
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
-from storage.database import chunks
+from storage.database import rows_among
 from storage.tables import Mark
 
 
 def look_up(session: Session, topic_id: int, marks: Collection[int]) -> list[tuple[int, int]]:
     """A (mark, verdict id) pair for each of the topic's groups that has one of these marks."""
     query = select(Mark.mark, Mark.verdict_id).where(Mark.topic_id == topic_id)
-    return [
-        (row.mark, row.verdict_id)
-        for chunk in chunks(list(marks))
-        for row in session.execute(query.where(Mark.mark.in_(chunk)))
-    ]
+    return list(rows_among(session, query, Mark.mark, list(marks)))
 
 
 def add(session: Session, topic_id: int, pairs: Iterable[tuple[int, int]]) -> None:

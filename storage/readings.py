@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
-from storage.database import chunks, upsert
+from storage.database import scalars_among, upsert
 from storage.tables import Reading, Subscription, Verdict
 
 _MAX_NEWS_CHARS = 2000
@@ -13,11 +13,7 @@ _MAX_NEWS_CHARS = 2000
 
 def of_verdicts(session: Session, user_id: int, ids: Sequence[int]) -> dict[int, Reading]:
     query = select(Reading).filter_by(user_id=user_id)
-    return {
-        reading.verdict_id: reading
-        for chunk in chunks(ids)
-        for reading in session.scalars(query.where(Reading.verdict_id.in_(chunk)))
-    }
+    return {one.verdict_id: one for one in scalars_among(session, query, Reading.verdict_id, ids)}
 
 
 def mark(session: Session, user_id: int, ids: Sequence[int], **flags: bool) -> None:
@@ -57,10 +53,8 @@ def news(session: Session, user_id: int, topic_id: int, limit: int) -> dict[int,
     """By verdict, oldest first."""
     query = select(Reading.verdict_id, Reading.news).join(Verdict).where(Reading.news.is_not(None))
     query = query.where(Reading.user_id == user_id, Verdict.topic_id + 0 == topic_id)
-    return {
-        key: passage or ""
-        for key, passage in session.execute(query.order_by(Reading.verdict_id).limit(limit))
-    }
+    rows = session.execute(query.order_by(Reading.verdict_id).limit(limit))
+    return {key: passage or "" for key, passage in rows}
 
 
 def clear_news(session: Session, user_id: int, ids: Sequence[int]) -> None:

@@ -12,8 +12,7 @@ from storage.tables import Candidate, Document, Run, Topic, Verdict
 def start(session: Session, topic_id: int, now: datetime, again: bool = False) -> Run:
     """A new run, or the one that was interrupted or is tried `again`: a night is one run."""
     run = unfinished(session, topic_id)
-    if run is None and again and (last := latest(session, topic_id, 1)):
-        run = last[0]
+    if run is None and again and (run := last(session, topic_id)):
         run.started_at, run.finished_at, run.reported = now, None, False
     if run is None:
         run = Run(topic_id=topic_id, started_at=now)
@@ -54,9 +53,13 @@ def latest(session: Session, topic_id: int, limit: int, offset: int = 0) -> Sequ
     return session.scalars(query.order_by(Run.id.desc()).offset(offset).limit(limit)).all()
 
 
+def last(session: Session, topic_id: int) -> Run | None:
+    return next(iter(latest(session, topic_id, 1)), None)
+
+
 def last_of_each(session: Session) -> Sequence[tuple[Run, Topic]]:
-    last = select(func.max(Run.id)).where(Run.finished_at.is_not(None)).group_by(Run.topic_id)
-    query = select(Run, Topic).join(Topic).where(Run.id.in_(last)).order_by(Run.id.desc())
+    ids = select(func.max(Run.id)).where(Run.finished_at.is_not(None)).group_by(Run.topic_id)
+    query = select(Run, Topic).join(Topic).where(Run.id.in_(ids)).order_by(Run.id.desc())
     return [(run, topic) for run, topic in session.execute(query)]
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from storage.tables import Document, Example, Suggestion, Verdict
+from storage.examples import UNRATED
+from storage.tables import Document, Suggestion, Verdict
 
 
 def open_of(session: Session, topic_id: int) -> Sequence[Suggestion]:
@@ -40,9 +41,7 @@ def replace_open(session: Session, topic_id: int, fresh: Sequence[Suggestion]) -
 def recent_results(session: Session, topic_id: int, limit: int) -> Sequence[Verdict]:
     """The latest unrated verdicts on what fitted a query, as long as they have their text."""
     query = select(Verdict).filter_by(topic_id=topic_id, judged=True, expired=False)
-    query = query.where(
-        Verdict.matched | Verdict.relevant, ~exists().where(Example.verdict_id == Verdict.id)
-    )
+    query = query.where(Verdict.matched | Verdict.relevant, UNRATED)
     return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).all()
 
 

@@ -25,9 +25,8 @@ def due(session: Session, now: datetime) -> Sequence[Topic]:
 def wanted(session: Session) -> Sequence[Topic]:
     """Those that the user has asked to run, or has changed since they were last judged."""
     query = select(Topic).where(Topic.requested_at.is_not(None) | Topic.changed_at.is_not(None))
-    return session.scalars(
-        query.order_by(func.coalesce(Topic.requested_at, Topic.changed_at))
-    ).all()
+    since = func.coalesce(Topic.requested_at, Topic.changed_at)
+    return session.scalars(query.order_by(since)).all()
 
 
 def is_as_read(session: Session, topic: Topic) -> bool:
@@ -45,9 +44,8 @@ def clear_request(session: Session, topic: Topic) -> None:
 def to_poll(session: Session, before: datetime) -> list[Topic]:
     """The topics with feeds, and not paused, that were last polled before then."""
     query = select(Topic).where(Topic.due_at.is_not(None), func.json_array_length(Topic.feeds) > 0)
-    return list(
-        session.scalars(query.where(Topic.polled_at.is_(None) | (Topic.polled_at <= before)))
-    )
+    query = query.where(Topic.polled_at.is_(None) | (Topic.polled_at <= before))
+    return list(session.scalars(query))
 
 
 def mark_polled(session: Session, ids: Sequence[int], now: datetime) -> None:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, defer, lazyload
 
-from storage.database import chunks
-from storage.tables import Candidate, Delivery, Document, Example, Run, Verdict
+from storage.database import chunks, rows_among, scalars_among
+from storage.examples import UNRATED
+from storage.tables import Candidate, Delivery, Document, Run, Verdict
 
 _BEST_FIRST = (Verdict.score.desc(), Verdict.id)
 _REASONS = (Verdict.reasons, Verdict.keywords, Verdict.subtopics, Verdict.subtopic_scores)
-_UNRATED = ~exists().where(Example.verdict_id == Verdict.id)
 
 
 def by_ids(
@@ -24,7 +24,7 @@ def by_ids(
     query = select(Verdict).order_by(Verdict.id)
     query = query.with_for_update(of=Verdict) if lock else query
     query = query if whole else query.options(lazyload(Verdict.document), *map(defer, _REASONS))
-    return [row for ids in chunks(ids) for row in session.scalars(query.where(Verdict.id.in_(ids)))]
+    return list(scalars_among(session, query, Verdict.id, ids))
 
 
 def in_order(session: Session, ids: Sequence[int]) -> list[Verdict]:
@@ -44,14 +44,14 @@ def stale_ids(session: Session, topic_id: int) -> Sequence[int]:
 
 def background(session: Session, topic_id: int, limit: int) -> Iterable[Document]:
     """The documents that the query brought most recently and the user has not rated."""
-    query = select(Document).join(Verdict).where(_found(topic_id), Verdict.matched, _UNRATED)
+    query = select(Document).join(Verdict).where(_found(topic_id), Verdict.matched, UNRATED)
     query = query.where(~Verdict.expired)
     return session.scalars(query.order_by(Verdict.id.desc()).limit(limit)).yield_per(100)
 
 
 def known(session: Session, topic_id: int) -> Sequence[Document]:
     """The records that the user has imported as neither relevant nor irrelevant."""
-    query = select(Document).join(Verdict).where(Verdict.topic_id == topic_id, _UNRATED)
+    query = select(Document).join(Verdict).where(Verdict.topic_id == topic_id, UNRATED)
     return session.scalars(query.where(Verdict.run_id.is_(None)).order_by(Verdict.id)).all()
 
 
@@ -87,9 +87,8 @@ def doubted_ids(
     session: Session, topic_id: int, doubts: Sequence[str], first_run_id: int, limit: int
 ) -> Sequence[int]:
     """The best rejects with one of these doubts that no digest has shown, from that run on."""
-    query = select(Verdict.id).filter_by(
-        topic_id=topic_id, relevant=False, delivery=Delivery.PENDING
-    )
+    query = select(Verdict.id).filter_by(topic_id=topic_id, relevant=False)
+    query = query.filter_by(delivery=Delivery.PENDING)
     query = query.where(Verdict.run_id >= first_run_id, Verdict.doubt.in_(doubts))
     return session.scalars(query.order_by(*_BEST_FIRST).limit(limit)).all()
 
@@ -107,38 +106,29 @@ def set_delivery(session: Session, ids: Sequence[int], delivery: Delivery, now: 
 def rewrites(session: Session, ids: Sequence[int]) -> dict[int, int]:
     """For those of these hits that retell another, that one."""
     query = select(Verdict.id, Verdict.rewrite_of).where(Verdict.rewrite_of.is_not(None))
-    return {
-        row.id: row.rewrite_of
-        for chunk in chunks(ids)
-        for row in session.execute(query.where(Verdict.id.in_(chunk)))
-    }
+    return {key: other for key, other in rows_among(session, query, Verdict.id, ids) if other}
 
 
 def set_rewrites(session: Session, leaders: Mapping[int, int | None]) -> None:
     if leaders:
-        session.execute(
-            update(Verdict), [{"id": key, "rewrite_of": to} for key, to in leaders.items()]
-        )
+        rows = [{"id": key, "rewrite_of": leader} for key, leader in leaders.items()]
+        session.execute(update(Verdict), rows)
 
 
 def set_matched(session: Session, topic_id: int, keys: Sequence[str]) -> None:
     """Have these candidates judged again if they were held not to fit the query, as now they do."""
-    query = update(Verdict).where(~Verdict.matched, ~Verdict.expired, _UNRATED)
+    query = update(Verdict).where(~Verdict.matched, ~Verdict.expired, UNRATED)
+    query = query.values(matched=True, stale=True, judged=False)
+    groups = select(Candidate.verdict_id).filter_by(topic_id=topic_id)
     for chunk in chunks(keys):
-        groups = select(Candidate.verdict_id).where(
-            Candidate.topic_id == topic_id, Candidate.key.in_(chunk)
-        )
-        session.execute(
-            query.where(Verdict.id.in_(groups)).values(matched=True, stale=True, judged=False)
-        )
+        session.execute(query.where(Verdict.id.in_(groups.where(Candidate.key.in_(chunk)))))
 
 
 def make_stale(session: Session, topic_id: int, found_since: datetime) -> None:
     """Have the next run judge the recent unrated documents again."""
     recent = select(Run.id).where(Run.topic_id == topic_id, Run.started_at >= found_since)
-    query = update(Verdict).where(
-        Verdict.run_id.in_(recent), ~Verdict.stale, ~Verdict.expired, _UNRATED
-    )
+    query = update(Verdict).where(Verdict.run_id.in_(recent))
+    query = query.where(~Verdict.stale, ~Verdict.expired, UNRATED)
     session.execute(query.values(stale=True), execution_options={"synchronize_session": False})
 
 

@@ -284,7 +284,7 @@ def _relevance(session: "Session", topic: "Topic") -> list[bool]:
     """Of each example."""
     from storage import examples
 
-    wanted, unwanted = (examples.count(session, topic.id, relevant=r) for r in (True, False))
+    wanted, unwanted = examples.counts(session, topic.id)
     return [True] * wanted + [False] * unwanted
 
 
@@ -317,7 +317,7 @@ def _facts(session: "Session", topic: "Topic", as_json: bool) -> dict[str, objec
         **topic.rules,
         "paused": topic.due_at is None,
         "next_run": (topic.due_at and topic.due_at.isoformat()) if as_json else _next_run(topic),
-        "examples": sum(examples.count(session, topic.id, relevant=r) for r in (True, False)),
+        "examples": sum(examples.counts(session, topic.id)),
         "hits": verdicts.count_hits(session, topic.id),
     }
 

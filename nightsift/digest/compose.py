@@ -113,16 +113,16 @@ def _own(
     now: datetime,
 ) -> Section:
     offered = suggestions.open_of(session, topic.id)
+    pending = verdicts.hit_ids(session, topic.id, Delivery.PENDING)
+    relevant_examples, _ = examples.counts(session, topic.id)
     return replace(
-        _hits(
-            session, topic.user, topic, size, verdicts.hit_ids(session, topic.id, Delivery.PENDING)
-        ),
+        _hits(session, topic.user, topic, size, pending),
         own=True,
         promoted=verdicts.hit_ids(session, topic.id, Delivery.PROMOTED),
         near_misses=entries(session, topic, near),
         untaught=entries(session, topic, questions.untaught(session, topic, covered)[:size]),
         sifted=sum(run.new for run in covered),
-        keyword_alert=not examples.count(session, topic.id, relevant=True),
+        keyword_alert=not relevant_examples,
         problems=problems(covered, ZoneInfo(topic.user.timezone), min(size, MAX_PROBLEMS)),
         alarms=alarms(session, topic, now),
         suggestions=[one for one in offered[:1] if not one.told and size],

@@ -90,7 +90,7 @@ def browse(
         counts = collection.tree(session, topic.id)
         start = (view.page - 1) * PAGE_SIZE
         ids = select(session, topic.id, view.filters(me), start, PAGE_SIZE + 1, counts)
-        wanted, unwanted = (examples.count(session, topic.id, relevant=r) for r in (True, False))
+        wanted, unwanted = examples.counts(session, topic.id)
         return page(
             request,
             "collection.html",
@@ -102,7 +102,7 @@ def browse(
             unsorted=sum(count for paths, count in counts if not paths),
             branches=branches(known_subtopics(session, topic), counts),
             status=status(session, topic) if own else None,
-            run=next(iter(runs.latest(session, topic.id, 1)), None),
+            run=runs.last(session, topic.id),
             wanted=wanted,
             taught=wanted + unwanted,
             enough=ENOUGH_RATINGS,

@@ -81,7 +81,7 @@ def examples_page(
             "examples.html",
             topic=topic,
             examples=examples.page(session, topic.id, start, _PAGE_SIZE),
-            counts=[examples.count(session, topic.id, relevant=r) for r in (True, False)],
+            counts=examples.counts(session, topic.id),
             subtopics=known_subtopics(session, topic),
             start=start,
             size=_PAGE_SIZE,

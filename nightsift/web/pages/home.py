@@ -23,7 +23,7 @@ def home(request: Request, site: Here, me: Me) -> Response:
             {
                 "topic": topic,
                 "unread": len(collection.select_ids(session, topic.id, unread, 0, _MOST_COUNTED)),
-                "run": next(iter(runs.latest(session, topic.id, 1)), None),
+                "run": runs.last(session, topic.id),
             }
             for topic in readable(session, me)
         ]
