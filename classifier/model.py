@@ -39,6 +39,8 @@ _USUAL_AMONG = 100
 _KINDS = {True: "relevant", False: "irrelevant"}
 # The probability from which a named method keeps a document.
 _CUTS = {Strictness.FEWER: 0.7, Strictness.BALANCED: 0.5, Strictness.MISS_NOTHING: 0.1}
+# On matrices of this size, more threads only burn more time.
+_one_thread = partial(threadpool_limits, 1, "blas")
 
 
 class Model:
@@ -59,44 +61,25 @@ class Model:
         arrivals: int | None = None,
     ) -> None:
         """`arrivals` is how many documents have just come together; by default, the background."""
-        arrivals = len(background) if arrivals is None else arrivals
-        self._cut = _CUTS[strictness]
+        self._embedder, self._strictness = embedder, strictness
+        self._arrivals = len(background) if arrivals is None else arrivals
         languages = Languages([example.text for example in examples if example.relevant])
-        texts = [*(example.text for example in examples), *background]
-        stripped = without_boilerplate(texts[: len(examples)], background)
+        stripped = without_boilerplate([example.text for example in examples], background)
         classes = [example.subtopics or (_KINDS[example.relevant],) for example in examples]
         self._space = Space([*stripped, *background], classes, languages, features)
+
         spoken, vectors = self._space.languages, self._space.vectors
         taught = telling_rows(vectors[: len(examples)], examples)
         wanted = [at for at in taught if examples[at].relevant]
         self._usual = usual_likeness(vectors[wanted[:_USUAL_AMONG]])
-        # The background speaks against whatever is in it, so a retold story is there only once.
-        retold = find_rewrites(vectors[len(examples) :], self._usual)
         self._refused = Counter(spoken[at] for at in taught if not examples[at].relevant)
+
         self._filters: dict[str, Filter] = {}
         self._encoded: dict[str, Meanings] = {}
-        openings: dict[int, Floats] = {}
-        for language in languages.known:
-            given = [at for at in taught if spoken[at] == language]
-            found = [at for at in range(len(examples), len(texts)) if spoken[at] == language]
-            stream = [at for at in found if at - len(examples) not in retold]
-            own, rows = [examples[at] for at in given], given + stream
-            if not any(example.relevant for example in own):
-                continue
-            # On matrices of this size, more threads only burn more time.
-            with threadpool_limits(1, "blas"):
-                if embedder and embedder.understands(language):
-                    self._encoded[language] = Meanings(
-                        embedder, own, [texts[at] for at in found], vectors[given + found], arrivals
-                    )
-                embeddings = self._embed(language, rows, texts, vectors, spoken)
-                self._filters[language] = Filter(
-                    own, [texts[at] for at in stream], vectors[rows], embeddings, strictness
-                )
-            openings |= _openings(given, embeddings[: len(given)])
-        self._width = max(map(len, openings.values()), default=0)
-        meanings = self._meanings(openings, len(examples))
-        with threadpool_limits(1, "blas"):
+        with _one_thread():
+            openings = self._learn_filters(languages.known, examples, background, taught)
+            self._width = max(map(len, openings.values()), default=0)
+            meanings = self._meanings(openings, len(examples))
             self._subtopics = learn_subtopics(method, self._space, examples, meanings)
         self._relevance = None
         if method is not Method.AUTO and has_both_kinds([examples[at].relevant for at in taught]):
@@ -114,7 +97,7 @@ class Model:
 
     def judge(self, texts: Sequence[Text]) -> Iterator[Verdict]:
         for start in range(0, len(texts), _BATCH):
-            with threadpool_limits(1, "blas"):
+            with _one_thread():
                 verdicts = self._judge(texts[start : start + _BATCH])
             yield from verdicts
 
@@ -123,6 +106,42 @@ class Model:
         if len(texts) < 2:
             return {}
         return find_rewrites(self._space.place(texts)[1], self._usual)
+
+    def _learn_filters(
+        self,
+        languages: Sequence[str],
+        examples: Sequence[Example],
+        background: Sequence[Text],
+        taught: Sequence[int],
+    ) -> dict[int, Floats]:
+        """From the examples at `taught`. Returns the embeddings of their openings, by row."""
+        texts = [*(example.text for example in examples), *background]
+        spoken, vectors = self._space.languages, self._space.vectors
+        # The background speaks against whatever is in it, so a retold story is there only once.
+        retold = find_rewrites(vectors[len(examples) :], self._usual)
+        openings: dict[int, Floats] = {}
+        for language in languages:
+            given = [at for at in taught if spoken[at] == language]
+            own = [examples[at] for at in given]
+            if not any(example.relevant for example in own):
+                continue
+            found = [at for at in range(len(examples), len(texts)) if spoken[at] == language]
+            if self._embedder and self._embedder.understands(language):
+                self._encoded[language] = Meanings(
+                    self._embedder,
+                    own,
+                    [texts[at] for at in found],
+                    vectors[given + found],
+                    self._arrivals,
+                )
+            stream = [at for at in found if at - len(examples) not in retold]
+            rows = given + stream
+            embeddings = self._embed(language, rows, texts, vectors, spoken)
+            self._filters[language] = Filter(
+                own, [texts[at] for at in stream], vectors[rows], embeddings, self._strictness
+            )
+            openings |= _openings(given, embeddings[: len(given)])
+        return openings
 
     def _judge(self, texts: Sequence[Text]) -> list[Verdict]:
         counts, vectors = self._space.place(texts)
@@ -136,7 +155,7 @@ class Model:
             rows = [at for at, judge in enumerate(judges) if judge == language]
             embeddings = self._embed(language, rows, texts, vectors, counts.languages)
             openings |= _openings(rows, embeddings)
-            imposed = ([chances[at] for at in rows], self._cut) if chances else None
+            imposed = ([chances[at] for at in rows], _CUTS[self._strictness]) if chances else None
             decided = self._filters[language].decide(vectors[rows], embeddings, imposed)
             decisions.update(zip(rows, decided, strict=True))
         filings = self._subtopics.sort(vectors, self._meanings(openings, len(texts)))

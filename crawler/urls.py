@@ -72,6 +72,11 @@ def absolute(url: str, base: str | None = None) -> str | None:
     return found if found.startswith(("http:", "https:")) and len(found) <= MAX_URL_CHARS else None
 
 
+def as_typed(typed: str) -> str | None:
+    """The same for an address whose `https://` may have been left out."""
+    return absolute(typed if "://" in typed else f"https://{typed}")
+
+
 def clean(url: str) -> str:
     """An absolute address without wrappers, credentials, tracking or a place in the page."""
     scheme, host, path, query, route = _cleaned(url)

@@ -68,17 +68,17 @@ def checked(given: Definition, available: Collection[str]) -> Definition:
 
 def definition_of(topic: Topic) -> Definition:
     return Definition(
-        topic.name,
-        topic.queries,
-        topic.sources,
-        topic.feeds,
-        topic.schedule,
-        Strictness(topic.strictness),
-        topic.rules,
-        topic.languages,
-        topic.watch_all,
-        Method(topic.method),
-        list(map(Feature, topic.features)),
+        name=topic.name,
+        queries=topic.queries,
+        sources=topic.sources,
+        feeds=topic.feeds,
+        schedule=topic.schedule,
+        strictness=Strictness(topic.strictness),
+        rules=topic.rules,
+        languages=topic.languages,
+        watch_all=topic.watch_all,
+        method=Method(topic.method),
+        features=list(map(Feature, topic.features)),
     )
 
 

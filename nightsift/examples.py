@@ -1,4 +1,4 @@
-"""The user's word on documents: adding and forgetting examples."""
+"""Adds documents to a topic as examples, and removes them."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -8,18 +8,16 @@ from enum import StrEnum
 from sqlalchemy.orm import Session
 
 from crawler import documents as crawled
-from crawler import urls
 from crawler.duplicates import Fingerprint
 from crawler.inputs.records import Record
 from nightsift.documents import to_row
 from nightsift.errors import UsageError
-from nightsift.groups import Groups, find_group, fingerprint_of
-from nightsift.subtopics import Spellings, check_size, known_subtopics
+from nightsift.groups import Groups, at_address, fingerprint_of
+from nightsift.ratings import forget, new_example, record_word
+from nightsift.subtopics import Spellings, known_subtopics
 from nightsift.topics import judge_again
-from storage import documents, examples
+from storage import examples
 from storage.tables import Delivery, Document, Example, Topic, Verdict
-
-_RESTORED = ("relevant", "score", "subtopics", "reasons")
 
 
 class Change(StrEnum):
@@ -70,7 +68,7 @@ def add_examples(
             continue
         before = (example.relevant, example.subtopics)
         paths = [*dict.fromkeys([*example.subtopics, *record.subtopics])]
-        say(example, record.relevant, paths, spellings)
+        record_word(example, record.relevant, paths, spellings)
         same = before == (example.relevant, example.subtopics)
         changes[Change.ADDED if new else Change.KEPT if same else Change.UPDATED] += 1
     groups.save()
@@ -101,41 +99,6 @@ def remove_examples(session: Session, topic: Topic, names: Sequence[str], now: d
     return len(chosen)
 
 
-def forget(session: Session, topic: Topic, chosen: Collection[Example], now: datetime) -> None:
-    """A rated document gets its verdict back, and one that the user brought goes."""
-    for example in chosen:
-        verdict, before = example.verdict, example.before or {"reasons": ["Waits to be judged"]}
-        session.delete(example)
-        if verdict.run_id is None:
-            session.delete(verdict)
-            continue
-        verdict.stale = True
-        for name in before.keys() & _RESTORED:
-            setattr(verdict, name, before[name])
-        if verdict.delivery is Delivery.KNOWN:
-            verdict.delivery = Delivery(before.get("delivery", Delivery.KNOWN))
-    session.flush()
-    if any(example.verdict.run_id is None or example.own_document_id for example in chosen):
-        documents.remove_unused(session, topic.id)
-    judge_again(topic, now)
-
-
-def new_example(session: Session, verdict: Verdict, origin: str) -> Example:
-    rated = verdict.run_id is not None
-    before = {name: getattr(verdict, name) for name in (*_RESTORED, "delivery")} if rated else None
-    example = Example(
-        topic_id=verdict.topic_id,
-        verdict=verdict,
-        origin=origin,
-        rated=rated,
-        subtopics=[],
-        before=before,
-        incomplete=bool(verdict.expired),
-    )
-    session.add(example)
-    return example
-
-
 def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerprint) -> Verdict:
     """An example's group, old or new. The fullest text stands for it, but a hit keeps its own."""
     signature = fingerprint.wording.signature
@@ -159,22 +122,3 @@ def _group_of(groups: Groups, topic: Topic, row: Document, fingerprint: Fingerpr
     else:
         verdict.document, verdict.signature = fullest.document, fullest.signature
     return verdict
-
-
-def say(example: Example, relevant: bool, subtopics: Sequence[str], spellings: Spellings) -> None:
-    """Record the user's word on the example and on its verdict."""
-    check_size(subtopics)
-    example.relevant = relevant
-    example.subtopics = list(spellings.of_all(subtopics)) if relevant else []
-    verdict = example.verdict
-    verdict.expired = False
-    verdict.relevant, verdict.score, verdict.stale = relevant, float(relevant), False
-    verdict.subtopics = example.subtopics or verdict.subtopics or []
-    verdict.reasons = [f"You called it {'relevant' if relevant else 'irrelevant'}"]
-    if verdict.delivery in (Delivery.PENDING, Delivery.PROMOTED):
-        verdict.delivery = Delivery.KNOWN
-
-
-def at_address(session: Session, topic: Topic, typed: str) -> Verdict | None:
-    url = urls.absolute(typed if "://" in typed else f"https://{typed}")
-    return find_group(session, topic.id, url) if url else None

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from crawler import identifiers, urls
 from crawler.duplicates import Fingerprint, Names, fingerprint, name_mark
 from storage import examples, groups, marks, verdicts
-from storage.tables import Candidate, Delivery, Document, Verdict
+from storage.tables import Candidate, Delivery, Document, Topic, Verdict
 
 # A mark that more groups have, such as a site's boilerplate, says nothing. Without this limit each
 # of the site's pages would be compared with all the others.
@@ -57,6 +57,11 @@ def find_group(session: Session, topic_id: int, url: str) -> Verdict | None:
         if found := marks.look_up(session, topic_id, [name_mark(name)]):
             return session.get(Verdict, min(verdict_id for _, verdict_id in found))
     return None
+
+
+def at_address(session: Session, topic: Topic, typed: str) -> Verdict | None:
+    url = urls.as_typed(typed)
+    return find_group(session, topic.id, url) if url else None
 
 
 class Groups:

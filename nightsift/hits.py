@@ -127,5 +127,5 @@ def _hit(verdict: Verdict, addresses: list[str]) -> Hit:
 
 def _site(typed: str) -> str:
     name = text.title(typed)
-    address = urls.absolute(name if "://" in name else f"http://{name}")
+    address = urls.as_typed(name)
     return urls.site(address) if address else name

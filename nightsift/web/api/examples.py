@@ -9,8 +9,9 @@ from crawler import text, urls
 from crawler.documents import Document
 from crawler.inputs.records import Record
 from nightsift.errors import UsageError
-from nightsift.examples import Change, forget
+from nightsift.examples import Change
 from nightsift.importing import Import, add_to_topic, prepare
+from nightsift.ratings import forget
 from nightsift.subtopics import subtopic_paths
 from nightsift.web.api.schemas import Page, Paging
 from nightsift.web.sent import read_sent

@@ -7,8 +7,8 @@ from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
 from crawler.inputs.records import Skipped
 from nightsift.errors import UsageError
-from nightsift.examples import forget
 from nightsift.importing import add_to_topic
+from nightsift.ratings import forget
 from nightsift.subtopics import known_subtopics
 from nightsift.web.replies import done, page
 from nightsift.web.sent import read_sent

@@ -45,15 +45,16 @@ class TopicForm(BaseModel):
         if not self.sources and not feeds and not any(file.filename for file in self.files):
             raise UsageError("Choose where to search: tick a source, or give a feed.")
         return Definition(
-            self.name.strip() or next(iter(queries), "New topic").replace('"', "")[:MAX_NAME_CHARS],
-            queries,
-            self.sources,
-            feeds,
-            self.cron.strip() or self.schedule,
-            self.strictness,
-            {rule: lines(getattr(self, rule)) for rule in Rule},
-            [self.languages],
-            self.watch_all,
+            name=self.name.strip()
+            or next(iter(queries), "New topic").replace('"', "")[:MAX_NAME_CHARS],
+            queries=queries,
+            sources=self.sources,
+            feeds=feeds,
+            schedule=self.cron.strip() or self.schedule,
+            strictness=self.strictness,
+            rules={rule: lines(getattr(self, rule)) for rule in Rule},
+            languages=[self.languages],
+            watch_all=self.watch_all,
         )
 
 
