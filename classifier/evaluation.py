@@ -70,9 +70,8 @@ def evaluate(
         meanings = np.zeros((len(corpus.classes), 0), np.float32)
     trial = Trial()
     for train, test in division.parts:
-        taught, truth = (
-            [most_specific(corpus.classes[at]) for at in rows] for rows in (train, test)
-        )
+        taught = [most_specific(corpus.classes[at]) for at in train]
+        truth = [most_specific(corpus.classes[at]) for at in test]
         with threadpool_limits(1, "blas"):
             start = process_time()
             sorter, sort = _trained(corpus, train, method, features, meanings)

@@ -64,9 +64,8 @@ class WordFeatures:
         columns = self._columns(counts)[by_term.indices]
         weights = (1 + np.log(by_term.data)) * self.idf[columns]
         shape = (len(counts.texts), len(self.terms))
-        vectors = normalize(
-            sparse.csr_array((weights, columns, by_term.indptr.copy()), shape), copy=False
-        )
+        vectors = sparse.csr_array((weights, columns, by_term.indptr.copy()), shape)
+        vectors = normalize(vectors, copy=False)
         # Unknown terms have counted toward the length. Otherwise a story told twice, all of whose
         # terms are known, would have less weight left for its subject than one told once.
         vectors.data[vectors.indices == 0] = 0

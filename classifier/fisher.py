@@ -48,9 +48,8 @@ class FisherRanker:
         self._whitening = np.sqrt(variances / (variances**2 + _SHRINKAGE * len(labels)))
         self._labelled = np.flatnonzero(labels != UNLABELLED)
         folds, left_out = _folds(labels)
-        self._fit_directions(
-            places * self._whitening, (folds == RELEVANT) * weights[:, None], rated
-        )
+        shares = (folds == RELEVANT) * weights[:, None]
+        self._fit_directions(places * self._whitening, shares, rated)
 
         smoothed = self._smoothed(self._plain, self._bearings)
         self._first_scale = _Scale(smoothed, self._in_scale)

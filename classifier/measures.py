@@ -55,15 +55,18 @@ def measure(truth: Sequence[Classes], filings: Sequence[Filing]) -> Figures:
     top = wanted[np.arange(len(truth)), chances.argmax(axis=1)]
     precisions, recalls, _ = precision_recall_curve(wanted.ravel(), chances.ravel())
     macro_precision, macro_recall, macro_f1 = np.mean(each, axis=0).tolist()
+    exact = [set(one) == set(other) for one, other in zip(truth, answers, strict=True)]
     return Figures(
         *_rates(*counts.sum(axis=1)),
-        macro_precision,
-        macro_recall,
-        macro_f1,
-        float(np.mean([set(one) == set(other) for one, other in zip(truth, answers, strict=True)])),
-        float(top[wanted.any(axis=1)].mean()),
-        float(recalls[precisions >= HIGH_PRECISION].max()),
-        [ClassFigures(name, int(counts[2, at]), *each[at]) for at, name in enumerate(names)],
+        macro_precision=macro_precision,
+        macro_recall=macro_recall,
+        macro_f1=macro_f1,
+        accuracy=float(np.mean(exact)),
+        top_accuracy=float(top[wanted.any(axis=1)].mean()),
+        recall_at_95=float(recalls[precisions >= HIGH_PRECISION].max()),
+        classes=[
+            ClassFigures(name, int(counts[2, at]), *each[at]) for at, name in enumerate(names)
+        ],
     )
 
 

@@ -82,7 +82,7 @@ class Model:
             meanings = self._meanings(openings, len(examples))
             self._subtopics = learn_subtopics(method, self._space, examples, meanings)
         self._relevance = None
-        if method is not Method.AUTO and has_both_kinds([examples[at].relevant for at in taught]):
+        if method is not Method.AUTO and has_both_kinds(len(wanted), len(taught) - len(wanted)):
             kinds = [(_KINDS[examples[at].relevant],) for at in taught]
             self._relevance = Subtopics(method, self._space, taught, kinds, meanings[taught])
 

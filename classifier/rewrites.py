@@ -13,16 +13,14 @@ _ROWS_AT_ONCE = 200
 
 def find_rewrites(vectors: sparse.csr_array, usual: float) -> dict[int, int]:
     """For each row that retells an earlier one, that row. Put the best first."""
-    rare = vectors[
-        :, np.bincount(vectors.indices, minlength=vectors.shape[1]) <= _MAX_DOCUMENTS_PER_TERM
-    ]
+    spread = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    rare = vectors[:, spread <= _MAX_DOCUMENTS_PER_TERM]
     by_term, pairs = rare.T.tocsr(), list[tuple[int, int]]()
     for start in range(0, rare.shape[0], _ROWS_AT_ONCE):
         cosines = (rare[start : start + _ROWS_AT_ONCE] @ by_term).tocoo()
         close = (cosines.data > usual + _LEAD) & (cosines.col < cosines.row + start)
-        pairs += zip(
-            (cosines.row[close] + start).tolist(), cosines.col[close].tolist(), strict=True
-        )
+        rows, others = cosines.row[close] + start, cosines.col[close]
+        pairs += zip(rows.tolist(), others.tolist(), strict=True)
     retold: dict[int, int] = {}
     for row, other in sorted(pairs):
         # Only a story's first telling gathers others, so that no chain joins two stories.

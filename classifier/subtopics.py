@@ -56,9 +56,8 @@ class Subtopics:
             return terms
         themes = self._space.themes(vectors) * self._theme_share**0.5
         dense = sparse.csr_array(np.hstack([themes, meanings * _MEANING_SHARE**0.5]))
-        return sparse.hstack(
-            [terms * (1 - self._theme_share - _MEANING_SHARE) ** 0.5, dense], "csr"
-        )
+        term_share = 1 - self._theme_share - _MEANING_SHARE
+        return sparse.hstack([terms * term_share**0.5, dense], "csr")
 
 
 def learn_subtopics(

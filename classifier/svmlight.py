@@ -52,10 +52,7 @@ def write_svmlight(corpus: Corpus, features: Collection[Feature], folder: Path) 
     (folder / "labels.txt").write_text("".join(f"{name}\n" for name in names), "utf-8")
     for name, rows in (("train.svm", ~tested), ("test.svm", tested)):
         if rows.any():
-            vectors = compact(
-                space.place([corpus.documents[at] for at in np.flatnonzero(rows).tolist()])[1]
-            )
+            _, vectors = space.place([corpus.documents[at] for at in np.flatnonzero(rows).tolist()])
+            labels = marks[rows].astype(int)
             # Column 0 is always empty, so features are numbered from 1, as SVMlight wants.
-            dump_svmlight_file(
-                vectors, marks[rows].astype(int), str(folder / name), multilabel=True
-            )
+            dump_svmlight_file(compact(vectors), labels, str(folder / name), multilabel=True)

@@ -1,6 +1,6 @@
 """What the classifier is given, and what it answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -33,9 +33,9 @@ class Example:
     """The user was shown it, rather than brought it. These lean to the top of the ranking."""
 
 
-def has_both_kinds(relevant: Sequence[bool]) -> bool:
+def has_both_kinds(relevant: int, irrelevant: int) -> bool:
     """Whether a method that needs irrelevant examples has enough to learn relevance."""
-    return min(sum(relevant), len(relevant) - sum(relevant)) >= LEAST_OF_EACH_KIND
+    return min(relevant, irrelevant) >= LEAST_OF_EACH_KIND
 
 
 class Strictness(StrEnum):

@@ -44,10 +44,8 @@ class Vocabulary:
         self.is_phrase = self._first > 0
         # Stop lists at their longest: "system" and "used" help to judge a text, not to find one.
         self._stop_words = stopwords([*languages, "en"])
-        vague = [
-            0,
-            *(stem for word, stem in self._stems.items() if _is_vague(word, self._stop_words)),
-        ]
+        vague = [stem for word, stem in self._stems.items() if _is_vague(word, self._stop_words)]
+        vague.append(0)
         self.searchable = ~(np.isin(self._first, vague) & np.isin(self._last, vague))
 
     def count(self, texts: Sequence[Text]) -> sparse.csr_array:
@@ -107,9 +105,8 @@ class Vocabulary:
 
 def _words(text: Text) -> list[str]:
     body = text.body[:MAX_CHARS]
-    return words(
-        replace(text, body=_ADDRESS.sub("", body)) if "@" in body or "://" in body else text
-    )
+    has_address = "@" in body or "://" in body
+    return words(replace(text, body=_ADDRESS.sub("", body)) if has_address else text)
 
 
 def _whole_word(part: str, texts: Sequence[Text]) -> str:

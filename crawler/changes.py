@@ -8,6 +8,7 @@ _RUN_WORDS = 4
 # Datelines, counters, captions and links to other stories are shorter, or are no sentences.
 _MIN_WORDS = 12
 _SENTENCE = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*(\s|$)|[。！？]")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _LABELLED = re.compile(
     r"\W*(ad|advert\w*|sponsored( \w+)?|promot\w+|anzeige|werbung|publici\w+|реклама|广告|see also"
     r"|related( \w+)?|read (more|also|next))\s*[:：|–—\])-]|(sponsored by|subscribe|sign up)\b",
@@ -24,11 +25,7 @@ def new_passages(old: str, new: str) -> list[str]:
     for paragraph in new.splitlines():
         if _LABELLED.match(paragraph) or not _SENTENCE.search(paragraph):
             continue
-        fresh = [
-            one
-            for one in re.split(r"(?<=[.!?])\s+|(?<=[。！？])", paragraph)
-            if _is_new(one, known)
-        ]
+        fresh = [one for one in _BETWEEN_SENTENCES.split(paragraph) if _is_new(one, known)]
         if len(_words(passage := " ".join(fresh))) >= _MIN_WORDS or _AMENDMENT.search(passage):
             found.append(passage)
     return found

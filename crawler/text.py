@@ -60,11 +60,9 @@ def without_markup(text: str) -> str:
 
 def segmented(text: str) -> str | None:
     """With each character of a script without spaces set off as a word; None if there is none."""
-    return (
-        None
-        if text.isascii() or not _ONE_UNSPACED.search(text)
-        else _ONE_UNSPACED.sub(r" \g<0> ", text)
-    )
+    if text.isascii() or not _ONE_UNSPACED.search(text):
+        return None
+    return _ONE_UNSPACED.sub(r" \g<0> ", text)
 
 
 def words(text: str) -> list[str]:

@@ -32,7 +32,7 @@ def issue(
         Credential(
             user_id=user.id if user else None,
             proof=proof,
-            digest=_digest(secret),
+            digest=_hashed(secret),
             label=text.line(label)[:100],
             created_at=now,
             expires_at=now + lifetime if lifetime else None,
@@ -48,7 +48,7 @@ def new_token(session: Session, user: User, label: str, now: datetime) -> str:
 
 
 def look_up(session: Session, proof: Proof, secret: str, now: datetime) -> Credential | None:
-    return credentials.find(session, proof, _digest(secret), now)
+    return credentials.find(session, proof, _hashed(secret), now)
 
 
 def use_up(session: Session, secret: str, now: datetime) -> Credential | None:
@@ -57,6 +57,6 @@ def use_up(session: Session, secret: str, now: datetime) -> Credential | None:
     return link if link and credentials.remove(session, link.user_id, link.id) else None
 
 
-def _digest(secret: str) -> str:
+def _hashed(secret: str) -> str:
     # With 256 random bits there is nothing to guess, so a fast hash will do.
     return sha256(secret.encode(errors="replace")).hexdigest()

@@ -68,18 +68,16 @@ def _schedule(installation: Installation, chosen: Sequence[Topic]) -> Finding:
         ours.free_abandoned()
     with installation.database.read() as session:
         busy = leases.taken(session, installation.clock())
-    limit, serving = installation.clock() - _OVERDUE, any(n.startswith(DAEMON) for n in busy)
+    serving = any(name.startswith(DAEMON) for name in busy)
+    limit = installation.clock() - _OVERDUE
     late = [t for t in chosen if t.due_at and t.due_at < limit and topic_lease(t.id) not in busy]
     if late:
-        remedy = (
-            "look at the daemon's log, and restart it" if serving else "start `nightsift serve`"
-        )
-        problem = f"{counted(len(late), 'topic')} overdue, such as {late[0].name!r}; {remedy}."
-        return Finding("schedule", False, problem)
+        problem = f"{counted(len(late), 'topic')} overdue, such as {late[0].name!r}"
+        restart, start = "look at the daemon's log, and restart it", "start `nightsift serve`"
+        return Finding("schedule", False, f"{problem}; {restart if serving else start}.")
     state = "The daemon is running" if serving else "No daemon is running (`nightsift serve`)"
-    return Finding(
-        "schedule", True, f"{state}; of {counted(len(chosen), 'topic')}, none is overdue."
-    )
+    detail = f"{state}; of {counted(len(chosen), 'topic')}, none is overdue."
+    return Finding("schedule", True, detail)
 
 
 def _outbox(installation: Installation) -> Iterator[Finding]:
@@ -99,9 +97,8 @@ def _encoder(settings: Settings) -> Finding:
 
 def _mail(settings: Settings) -> Finding:
     if settings.smtp_url is None:
-        return Finding(
-            "smtp", True, "Digests are saved as files; for mail, set NIGHTSIFT_SMTP_URL."
-        )
+        detail = "Digests are saved as files; for mail, set NIGHTSIFT_SMTP_URL."
+        return Finding("smtp", True, detail)
     try:
         try_server(settings.smtp_url, settings.smtp_login)
     except NightsiftError as error:
@@ -116,7 +113,9 @@ async def _sources(settings: Settings, chosen: Sequence[Topic], now: datetime) -
     queries = {name: topic.queries[0] for name, topic in used.items()}
     if "searxng" in offers:
         queries.setdefault("searxng", "news")
-    async with Fetcher(settings.allow_networks, settings.host_delay, None, settings.contact) as net:
+    async with Fetcher(
+        settings.allow_networks, settings.host_delay, contact=settings.contact
+    ) as net:
         return await asyncio.gather(
             *(_search(net, offers, name, typed, now) for name, typed in sorted(queries.items())),
             *(_feed(net, url) for url in followers(chosen)),
@@ -132,9 +131,8 @@ async def _search(
     pages = offers[name].source.pages(fetcher, search)
     paging = await collect(pages, search.query, [Harvest(set, 1)], budget=1)
     if paging.error:
-        return Finding(
-            name, offers[name].best_effort, f"{without_keys(str(paging.error), offers)}."
-        )
+        problem = without_keys(str(paging.error), offers)
+        return Finding(name, offers[name].best_effort, f"{problem}.")
     return Finding(name, True, "It answers." if paging.pages else "Not asked: no query suits it.")
 
 

@@ -33,9 +33,8 @@ def fingerprint_of(document: Document, candidate: Candidate | None = None) -> Fi
         addresses.append(document.url)
     elif not document.text and (document.year or document.authors):
         # Such a reference is no more than its title, and many are called "Editorial".
-        keys.append(
-            " ".join([document.title.casefold(), str(document.year), *document.authors[:1]])
-        )
+        reference = [document.title.casefold(), str(document.year), *document.authors[:1]]
+        keys.append(" ".join(reference))
     papers = [*(candidate.identifiers if candidate else ())]
     papers += filter(None, map(identifiers.at_registry, addresses))
     # The entries of a changelog differ only in their place in the page, which a loose key drops.

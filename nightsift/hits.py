@@ -82,15 +82,15 @@ def select(
             if (any(is_under(path, branch) for path in paths) if branch else not paths)
         ]
     wanted = Selection(
-        not filters.rejected,
-        filters.best_first,
-        lists,
-        phrases,
-        _site(filters.site),
-        filters.since,
-        filters.until,
-        filters.unread_by,
-        filters.starred_by,
+        relevant=not filters.rejected,
+        best_first=filters.best_first,
+        subtopics=lists,
+        phrases=phrases,
+        site=_site(filters.site),
+        since=filters.since,
+        until=filters.until,
+        unread_by=filters.unread_by,
+        starred_by=filters.starred_by,
     )
     return collection.select_ids(session, topic_id, wanted, offset, limit)
 

@@ -73,7 +73,8 @@ class Import:
 
 
 def prepare(settings: Settings, reads: Sequence[Read]) -> Import:
-    records, feeds, skipped = [], [], [one for _, unread in reads for one in unread]
+    records, feeds = [], []
+    skipped = [one for _, unread in reads for one in unread]
     for record in (one for found, _ in reads for one in found):
         try:
             check_size(record.subtopics)
@@ -132,5 +133,7 @@ def _addressed(document: Document) -> Document:
 
 
 async def _complete(settings: Settings, documents: Sequence[Document]) -> list[Document | str]:
-    async with Fetcher(settings.allow_networks, settings.host_delay, None, settings.contact) as net:
+    async with Fetcher(
+        settings.allow_networks, settings.host_delay, contact=settings.contact
+    ) as net:
         return await asyncio.gather(*(completed(document, net) for document in documents))

@@ -39,11 +39,8 @@ def as_examples(read: Read, *, irrelevant: bool = False, subtopics: Sequence[str
         if not record.document.wall:
             relevant = False if irrelevant else record.relevant
             paths = (given or subtopic_paths(record.subtopics)) if relevant else ()
-            examples.append(
-                replace(
-                    record, relevant=relevant, subtopics=paths, decided=record.decided or irrelevant
-                )
-            )
+            decided = record.decided or irrelevant
+            examples.append(replace(record, relevant=relevant, subtopics=paths, decided=decided))
     return examples, skipped + walls
 
 

@@ -46,7 +46,8 @@ def find_jobs(shift: Shift, running: int, worker: bool) -> Iterator[Awaitable[No
         wanted = [topic for topic in free(topics.wanted(session)) if topic not in due]
         unpolled = free(topics.to_poll(session, now - POLL_EVERY))
         mail = MAIL not in busy and has_work(session, now)
-        unadvised = topics.to_suggest_for(session, now - SUGGEST_EVERY)
+        suggesting = any(name.startswith(SUGGESTIONS) for name in busy)
+        to_suggest = None if suggesting else topics.to_suggest_for(session, now - SUGGEST_EVERY)
     if (name := shift.leases.own_name(DAEMON)) not in busy:
         shift.leases.take([name])
     if worker and (name := shift.leases.own_name(WORKER)) not in busy:
@@ -56,21 +57,15 @@ def find_jobs(shift: Shift, running: int, worker: bool) -> Iterator[Awaitable[No
         yield _run(shift, _claim(shift, due), due, Cause.SCHEDULE)
     for topic in wanted[: max(0, MAX_JOBS - running)]:
         claim = _claim(shift, [topic])
-        yield (
-            _run(shift, claim, [topic], Cause.APP)
-            if topic.requested_at
-            else _judge(shift, claim, topic)
-        )
+        if topic.requested_at:
+            yield _run(shift, claim, [topic], Cause.APP)
+        else:
+            yield _judge(shift, claim, topic)
     unpolled = [topic for topic in unpolled if topic not in due and not topic.requested_at]
     if unpolled and POLLS not in busy and (claim := shift.leases.take([POLLS])):
         yield _poll(shift, claim, unpolled)
-    one_at_a_time = unadvised and not any(name.startswith(SUGGESTIONS) for name in busy)
-    if (
-        unadvised
-        and one_at_a_time
-        and (claim := shift.leases.take([suggestions_lease(unadvised.id)]))
-    ):
-        yield _suggest(shift, claim, unadvised)
+    if to_suggest and (claim := shift.leases.take([suggestions_lease(to_suggest.id)])):
+        yield _suggest(shift, claim, to_suggest)
     if mail and (claim := shift.leases.take([MAIL])):
         yield _mail(installation, claim)
 
@@ -82,10 +77,9 @@ def _claim(shift: Shift, chosen: Sequence[Topic]) -> Claim:
 async def _run(shift: Shift, claim: Claim, chosen: Sequence[Topic], cause: Cause) -> None:
     with claim:
         # Another process may have run some between our reading and our claim.
+        claimed = [topic for topic in chosen if topic_lease(topic.id) in claim]
         with shift.installation.database.read() as session:
-            ours = [
-                t for t in chosen if topic_lease(t.id) in claim and topics.is_as_read(session, t)
-            ]
+            ours = [topic for topic in claimed if topics.is_as_read(session, topic)]
         async for topic, run in shift.run(claim, ours, silent, cause):
             _log.info("%s (%s): %s", topic.name, topic.user.email, funnel(run))
             for line in run.errors + run.notes:

@@ -54,14 +54,14 @@ class Shift:
     def flow(self, progress: Progress, *, scheduled: bool = False) -> Flow:
         installation, settings = self.installation, self.installation.settings
         return Flow(
-            installation.database,
-            self.fetcher,
-            self.offers,
-            settings.max_results,
-            LazyEncoder(settings.encoder, progress),
-            installation.clock,
-            progress,
-            scheduled,
+            database=installation.database,
+            fetcher=self.fetcher,
+            offers=self.offers,
+            max_results=settings.max_results,
+            encoder=LazyEncoder(settings.encoder, progress),
+            clock=installation.clock,
+            progress=progress,
+            scheduled=scheduled,
         )
 
     async def run(
@@ -101,12 +101,9 @@ def _next_time(topic: Topic, run: Run, cause: Cause, now: datetime) -> tuple[dat
 @asynccontextmanager
 async def open_shift(installation: Installation) -> AsyncIterator[Shift]:
     settings, leases = installation.settings, Leases(installation)
+    turns = SharedTurns(installation.database, leases.holder)
     fetcher = Fetcher(
-        settings.allow_networks,
-        settings.host_delay,
-        None,
-        settings.contact,
-        SharedTurns(installation.database, leases.holder),
+        settings.allow_networks, settings.host_delay, contact=settings.contact, shared=turns
     )
     async with fetcher:
         with leases.kept():

@@ -50,9 +50,8 @@ def register(
     with database.write() as session:
         owner = owner_for_new_topic(session, email)
         topic = add_topic(session, owner, definition, installation.clock())
-    changes = Counter({Change.FOLLOWED: len(set(given.feeds))}) + store(
-        installation, topic.id, given
-    )
+    followed = Counter({Change.FOLLOWED: len(set(given.feeds))})
+    changes = followed + store(installation, topic.id, given)
     return Registered(topic, given, changes)
 
 
@@ -81,6 +80,7 @@ def _first_queries(given: Import) -> list[str]:
     ]
     if not any(one.relevant for one in taught):
         return []
-    from nightsift.suggestions import first_queries
+    # It imports scikit-learn, which takes a second.
+    from classifier.first_queries import word_pairs
 
-    return first_queries(taught)
+    return word_pairs(taught)

@@ -51,9 +51,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=Tru
     @field_validator("allow_networks", mode="before")
     @classmethod
     def _networks(cls, value: object) -> object:
-        names = (
-            value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else value
-        )
+        names = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
         if not isinstance(names, list | tuple):
             raise ValueError("write networks as in 10.0.0.0/8, 192.168.1.0/24")
         return [ip_network(str(name), strict=False) for name in names]

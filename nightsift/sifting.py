@@ -38,10 +38,9 @@ def sift(
     given, model = _merged(examples), None
     if any(example.relevant for example in given.values()):
         taught = fair_share(list(given.values()), lambda one: (one.relevant, one.subtopics))
-        stream = evenly(
-            [text for text in dict.fromkeys(texts) if text not in given], MAX_BACKGROUND
-        )
-        model = Model(taught, stream, encoder(), strictness, method, features, len(texts))
+        unrated = [text for text in dict.fromkeys(texts) if text not in given]
+        background = evenly(unrated, MAX_BACKGROUND)
+        model = Model(taught, background, encoder(), strictness, method, features, len(texts))
         verdicts = list(model.judge(texts))
     elif query is not None:
         verdicts = [_by_query(record, query) for record in documents]
@@ -61,9 +60,8 @@ def _merged(records: Sequence[Record]) -> dict[Text, Example]:
     for record in records:
         text = as_text(record)
         earlier = given[text].subtopics if text in given else ()
-        given[text] = Example(
-            text, bool(record.relevant), spellings.of_all(earlier + record.subtopics)
-        )
+        subtopics = spellings.of_all(earlier + record.subtopics)
+        given[text] = Example(text, bool(record.relevant), subtopics)
     return given
 
 

@@ -59,6 +59,7 @@ def available_sources(settings: Settings) -> Offers:
         key.get_secret_value() if key else None
         for key in (settings.openalex_key, settings.tavily_key, settings.brave_key)
     )
+    searxng = settings.searxng_url
     offers = {
         "arxiv": Offer("arXiv", Arxiv(), Group.PAPERS),
         "europepmc": Offer("Europe PMC", EuropePmc(), Group.PAPERS),
@@ -67,8 +68,7 @@ def available_sources(settings: Settings) -> Offers:
         ),
         "pubmed": Offer("PubMed", Pubmed(settings.contact)),
         "crossref": Offer("Crossref", Crossref(settings.contact)),
-        "searxng": settings.searxng_url
-        and Offer("SearXNG", Searxng(settings.searxng_url), Group.WEB),
+        "searxng": searxng and Offer("SearXNG", Searxng(searxng), Group.WEB),
         "brave": brave and Offer("Brave", Brave(brave), Group.WEB),
         "tavily": Offer("Tavily", Tavily(tavily), Group.WEB, best_effort=not tavily),
         "hackernews": Offer("Hacker News", HackerNews(), Group.WEB),

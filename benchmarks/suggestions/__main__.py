@@ -18,9 +18,9 @@ from time import perf_counter
 from benchmarks.suggestions.corpus import CORPORA, Corpus, Wanted, subtopics_of, wanted
 from benchmarks.suggestions.topic import topic_on
 from benchmarks.tasks import Quality, load_task, task_names
+from classifier.first_queries import word_pairs
 from classifier.texts import Example, Text
 from crawler.query import parse
-from nightsift.suggestions import first_queries
 from storage.tables import Advice
 
 ACCEPTED = 5
@@ -89,7 +89,7 @@ def subtopics(case: Case) -> Iterator[Row]:
 def first(case: Case) -> Iterator[Row]:
     """What the queries made from the examples alone return, beside the task's own query."""
     given = (case.corpus.documents[at] for at in case.wanted.examples)
-    made = first_queries([Example(Text(one.title, one.text), True) for one in given])
+    made = word_pairs([Example(Text(one.title, one.text), True) for one in given])
     ours = case.quality({at for query in made for at in case.corpus.search(parse(query))})
     typed = case.quality(set(case.corpus.search(parse(case.query))))
     figures = {"recall": ours.recall, "precision": ours.precision}

@@ -15,7 +15,7 @@ _SEEDS = 3000
 
 
 @dataclass(frozen=True)
-class Candidate:
+class MinedRule:
     terms: tuple[int, ...]
     outcome: int
     """A column of the merits."""
@@ -23,7 +23,7 @@ class Candidate:
     rows: Rows
 
 
-def mine(has: sparse.csr_array, merits: Floats, support: int, doubt: float) -> list[Candidate]:
+def mine(has: sparse.csr_array, merits: Floats, support: int, doubt: float) -> list[MinedRule]:
     """Rules, the most confident first. `merits` says how right each outcome is for each document.
 
     Confidence is the mean merit, as if `doubt` more documents had matched and been quite wrong.
@@ -36,13 +36,12 @@ def mine(has: sparse.csr_array, merits: Floats, support: int, doubt: float) -> l
     def having(term: int) -> Rows:
         return np.asarray(by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]])
 
-    def grown(rule: Candidate) -> Iterator[Candidate]:
+    def grown(rule: MinedRule) -> Iterator[MinedRule]:
         while len(rule.terms) < _MAX_TERMS:
             matched = has[rule.rows]
             counts = np.bincount(matched.indices, minlength=has.shape[1])
-            confidences = (
-                matched.T @ merits[rule.rows, rule.outcome] / np.maximum(counts + doubt, 1)
-            )
+            earned = matched.T @ merits[rule.rows, rule.outcome]
+            confidences = earned / np.maximum(counts + doubt, 1)
             confidences[(counts < support) | (counts == len(rule.rows))] = 0
             partner = int(confidences.argmax())
             if confidences[partner] <= rule.confidence:
@@ -51,13 +50,13 @@ def mine(has: sparse.csr_array, merits: Floats, support: int, doubt: float) -> l
             # The narrower set may agree on something more specific.
             sums = merits[rows].sum(axis=0)
             terms, confidence = (*rule.terms, partner), float(sums.max() / (len(rows) + doubt))
-            yield (rule := Candidate(terms, int(sums.argmax()), confidence, rows))
+            yield (rule := MinedRule(terms, int(sums.argmax()), confidence, rows))
 
     counts = np.diff(by_term.indptr)
     frequent = np.flatnonzero(counts >= support)
     sums = by_term[:, frequent].T @ merits
     singles = [
-        Candidate(
+        MinedRule(
             (int(term),), int(row.argmax()), row.max() / (counts[term] + doubt), having(int(term))
         )
         for term, row in zip(frequent, sums, strict=True)

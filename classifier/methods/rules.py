@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.utils import Tags
 
 from classifier.hierarchy import Classes, dissimilarity, with_ancestors
-from classifier.methods.mining import Candidate, mine
+from classifier.methods.mining import MinedRule, mine
 from classifier.methods.scorer import Marks, Scorer
 from classifier.vectors import Floats, Rows
 
@@ -77,11 +77,11 @@ class RuleList(Scorer):
         merits = 1 - errors if self.near_misses else (errors == 0).astype(np.float32)
         return outcomes, merits[[kinds[classes] for classes in documents]]
 
-    def _pruned(self, ranked: list[Candidate], merits: Floats) -> list[tuple[Candidate, int]]:
+    def _pruned(self, ranked: list[MinedRule], merits: Floats) -> list[tuple[MinedRule, int]]:
         """The rules to keep and how many documents each decides. The last is the default."""
         left = np.ones(len(merits), bool)
         by_default = merits.sum(axis=0, dtype=np.float64)
-        kept: list[tuple[Candidate, int]] = []
+        kept: list[tuple[MinedRule, int]] = []
         earned, best, length = 0.0, by_default.max(), 0
         for rule in ranked:
             rows = rule.rows[left[rule.rows]]
@@ -97,7 +97,7 @@ class RuleList(Scorer):
             left[rule.rows] = False
         rows = np.flatnonzero(left if left.any() else ~left)
         means = merits[rows].mean(axis=0)
-        default = Candidate((), int(means.argmax()), float(means.max()), rows)
+        default = MinedRule((), int(means.argmax()), float(means.max()), rows)
         return [*kept[:length], (default, int(left.sum()))]
 
     def __sklearn_tags__(self) -> Tags:

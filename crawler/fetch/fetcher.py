@@ -39,6 +39,7 @@ class Fetcher:
         networks: Sequence[Network],
         host_delay: float,
         timeout: float | None = None,
+        *,
         contact: str | None = None,
         shared: SharedTurn = lambda *_: nullcontext(),
     ) -> None:

@@ -41,7 +41,7 @@ def read_json_lines(content: str, origin: str) -> Iterator[Record | Skipped]:
 
 def _objects(content: str) -> Iterator[tuple[str, object]]:
     """The file's values. People also save them as one array, or one object over many lines."""
-    whole = _parsed(content)
+    whole = parsed(content)
     # Zotero's API wraps its CSL-JSON.
     if isinstance(whole, dict) and isinstance(whole.get("items"), list):
         whole = whole["items"]
@@ -52,12 +52,13 @@ def _objects(content: str) -> Iterator[tuple[str, object]]:
     # Not splitlines(): JSON strings may hold other line separators unescaped.
     for number, line in enumerate(content.split("\n"), 1):
         if line.strip():
-            yield f"line {number}", _parsed(line.rstrip(", \t"))
+            yield f"line {number}", parsed(line)
 
 
-def _parsed(value: str) -> object:
+def parsed(value: str) -> object:
+    """None if it is no JSON. A line that was cut from an array ends in a comma."""
     try:
-        return json.loads(value, strict=False)
+        return json.loads(value.rstrip(", \t"), strict=False)
     except (ValueError, RecursionError):
         return None
 

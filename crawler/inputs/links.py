@@ -58,9 +58,8 @@ def read_link_list(content: str, origin: str) -> Iterator[Record | Skipped]:
     for number, line in _lines(content):
         place = f"{origin}, line {number}"
         documents = _links(line)
-        yield from (
-            Record(document, origin, place, place=place, decided=False) for document in documents
-        )
+        for document in documents:
+            yield Record(document, origin, place, place=place, decided=False)
         is_heading = not begun and not re.search(r"\w[./]\w|://", line)
         begun = begun or bool(documents)
         if not documents and not is_heading:

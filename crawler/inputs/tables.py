@@ -50,9 +50,8 @@ def table_entries(table: Iterable[Row], place: str, vote: str = "") -> Iterator[
     at = max(range(len(early)), key=lambda index: _known(early[index][1]), default=0)
     if not early or not _known(header := early[at][1]):
         raise ReadError(NO_HEADER)
-    names = [
-        _name(name, [c[i] for _, c in early[at + 1 :] if c[i:]]) for i, name in enumerate(header)
-    ]
+    below = [cells for _, cells in early[at + 1 :]]
+    names = [_name(name, [row[i] for row in below if row[i:]]) for i, name in enumerate(header)]
     wanted = [(index, name) for index, name in enumerate(names) if column(name)]
     roles = {known[0] for name in names if (known := column(name))}
     for part in (early[at + 1 :], rows):

@@ -6,20 +6,10 @@ from itertools import accumulate
 
 from crawler.read.layout import Block, Box, Layout
 
-_TAGS = frozenset(
-    {
-        "nav",
-        "aside",
-        "footer",
-        "header",
-        "form",
-        "figure",
-        "figcaption",
-        "menu",
-        "noscript",
-        "dialog",
-    }
-)
+_TAGS = frozenset({
+    "nav", "aside", "footer", "header", "form", "figure", "figcaption", "menu", "noscript",
+    "dialog",
+})  # fmt: skip
 _WORDS = frozenset({
     "ad", "ads", "advert", "advertisement", "advertising", "author", "banner", "breadcrumb",
     "breadcrumbs", "byline", "caption", "comment", "comments", "complementary", "contentinfo",

@@ -50,9 +50,8 @@ def _language(sample: str, declared: str | None) -> str | None:
 def _is_plainly(code: str, sample: str) -> bool:
     """Shorter words are shared by too many languages."""
     words = [word for word in sample.split() if len(word) > 2]
-    return sum(map(_stop_words(code).__contains__, words)) > max(
-        2, _MIN_STOP_WORD_SHARE * len(words)
-    )
+    stop_words = sum(map(_stop_words(code).__contains__, words))
+    return stop_words > max(2, _MIN_STOP_WORD_SHARE * len(words))
 
 
 @cache

@@ -1,6 +1,6 @@
 """A page flattened into blocks of text, and the elements that enclose them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -134,3 +134,11 @@ def flatten(tree: LexborHTMLParser) -> Layout:
 def _is_menu(nav: LexborNode) -> bool:
     """Menus hold much of a page's markup, but a `nav` left unclosed holds the article too."""
     return nav.css_first("h1, p") is None
+
+
+def prose_in(blocks: Iterable[Block]) -> int:
+    return sum(block.weight for block in blocks)
+
+
+def chars_in(blocks: Iterable[Block]) -> int:
+    return sum(len(block.text) for block in blocks)

@@ -5,10 +5,9 @@ The constants were tuned on one half of the pages of the reading benchmark.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 
 from crawler.read.furniture import content_blocks
-from crawler.read.layout import Block, Box, Layout
+from crawler.read.layout import Block, Box, Layout, chars_in, prose_in
 
 # A paragraph's weight for its own element and for each ancestor in turn.
 _DECAY = (1.0, 1.0, 0.65, 0.45, 0.3, 0.2)
@@ -29,7 +28,7 @@ def main_blocks(layout: Layout, headline: Block | None, *, is_article: bool) -> 
     content = content_blocks(layout)
     chosen = _densest(content, headline)
     share = _MIN_ARTICLE_SHARE if is_article else _MIN_SHARE
-    if _prose(chosen) <= share * _prose(content) or _is_bare_listing(content):
+    if prose_in(chosen) <= share * prose_in(content) or _is_bare_listing(content):
         chosen = _without_repeats(content)
     if not _is_listing(chosen):
         chosen = [block for block in chosen if not _is_link(block)]
@@ -46,7 +45,7 @@ def _densest(content: list[Block], headline: Block | None) -> list[Block]:
     best = max(scores, key=lambda box: (scores[box], box.end - box.start))
     body = [block for block in content if best.start <= block.at < best.end]
     opening = [block for block in content if headline and headline.at < block.at < best.start]
-    if _prose(opening) > _MIN_OPENING_SHARE * _prose(body):
+    if prose_in(opening) > _MIN_OPENING_SHARE * prose_in(body):
         return opening + body
     lead = [block for block in opening if block.weight >= _MIN_LEAD_WEIGHT]
     return lead[:_MAX_LEAD_BLOCKS] + body
@@ -59,7 +58,7 @@ def _without_repeats(blocks: list[Block]) -> list[Block]:
 
 
 def _is_bare_listing(blocks: list[Block]) -> bool:
-    return _prose(blocks) < _MIN_PROSE and _is_listing(blocks)
+    return prose_in(blocks) < _MIN_PROSE and _is_listing(blocks)
 
 
 def _scores(content: list[Block]) -> dict[Box, float]:
@@ -78,15 +77,9 @@ def _scores(content: list[Block]) -> dict[Box, float]:
 
 
 def _is_listing(blocks: list[Block]) -> bool:
-    return sum(len(block.linked) for block in blocks) > _LISTING_LINK_SHARE * sum(
-        len(block.text) for block in blocks
-    )
+    return sum(len(block.linked) for block in blocks) > _LISTING_LINK_SHARE * chars_in(blocks)
 
 
 def _is_link(block: Block) -> bool:
     mostly_linked = len(block.linked) >= _MAX_LINK_SHARE * len(block.text)
     return mostly_linked and not (block.text != block.linked and _SENTENCE_END.search(block.text))
-
-
-def _prose(blocks: Iterable[Block]) -> int:
-    return sum(block.weight for block in blocks)

@@ -25,13 +25,9 @@ _DATE_NAMES = (
 )  # fmt: skip
 _AUTHOR_NAMES = ("author", "articleauthor", "dccreator", "dctermscreator", "parselyauthor", "byl")
 _DOI_NAMES = (
-    "citationdoi",
-    "bepresscitationdoi",
-    "prismdoi",
-    "dcidentifierdoi",
-    "dcidentifier",
-    "doi",
-)
+    "citationdoi", "bepresscitationdoi", "prismdoi", "dcidentifierdoi", "dcidentifier", "doi",
+)  # fmt: skip
+_NAMING = ("property", "name", "itemprop", "http-equiv")
 _WORK = re.compile(r"Article|Posting|Report|Recipe|Review")
 _SEPARATOR = r" [|·•»–—-] | :: |[_|｜]"
 _NOT_LETTERS = re.compile(r"[^a-z]")
@@ -62,20 +58,14 @@ def read_metadata(tree: LexborHTMLParser, url: str | None) -> Metadata:
     tags: Tags = defaultdict(list)
     for node in tree.tags("meta"):
         said = node.attributes
-        name = (
-            said.get("property")
-            or said.get("name")
-            or said.get("itemprop")
-            or said.get("http-equiv")
-        )
+        name = next(filter(None, map(said.get, _NAMING)), None)
         if name and (content := (said.get("content") or "").strip()):
             tags[_NOT_LETTERS.sub("", name.lower())].append(content)
     things = [thing for script in tree.css(_LINKED_DATA) for thing in _things(script.text())]
     works = [thing for thing in things if _WORK.search(str(thing.get("@type")))]
     described = works + [thing for thing in things if "Page" in str(thing.get("@type"))]
-    declared = (tree.root and tree.root.attrs.sget("lang")) or _first(
-        tags, "contentlanguage", "oglocale"
-    )
+    lang = tree.root and tree.root.attrs.sget("lang")
+    declared = lang or _first(tags, "contentlanguage", "oglocale")
     base = _href(tree, "base", url)
     return Metadata(
         title=_title(tree, tags),

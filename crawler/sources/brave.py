@@ -29,9 +29,8 @@ class Brave:
             return
         terms = syntax.web(query)
         if len(terms) > _MAX_QUERY_CHARS or len(terms.split()) > _MAX_QUERY_WORDS:
-            raise replies.refused(
-                f"it takes {_MAX_QUERY_CHARS} characters, {_MAX_QUERY_WORDS} words"
-            )
+            limits = f"{_MAX_QUERY_CHARS} characters, {_MAX_QUERY_WORDS} words"
+            raise replies.refused(f"it takes {limits}")
         window = f"{search.start(_OVERLAP_DAYS).date()}to{search.end.date()}"
         codes = [one.code for one in search.languages if one.code not in _LACKING]
         for language in [{"search_lang": _OWN_CODES.get(code, code)} for code in codes] or [{}]:

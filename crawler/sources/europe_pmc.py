@@ -32,11 +32,9 @@ class EuropePmc:
         if codes and "eng" not in codes:
             terms += f" AND ({' OR '.join(f'LANG:{code}' for code in codes)})"
         for first, last in _spans(search):
-            cursor = "*"
+            cursor, dated = "*", f"{terms} AND FIRST_IDATE:[{first} TO {last}]"
             while True:
-                body = await self._page(
-                    fetcher, f"{terms} AND FIRST_IDATE:[{first} TO {last}]", cursor
-                )
+                body = await self._page(fetcher, dated, cursor)
                 results = replies.listed(body, "resultList", "result")
                 yield replies.present(map(_candidate, results))
                 if not results or dig(body, "nextCursorMark") in (None, cursor):

@@ -91,7 +91,7 @@ def _candidate(entry: dict[str, Any], home: str | None, base: str) -> Candidate 
     # Some publishers number an article's revisions in its guid's fragment.
     guid = str(entry.get("id") or link)
     is_link = re.sub(r"#\d{1,2}$", "", guid) == str(link).partition("?")[0] or guid == link
-    return replace(item, guid=_digest(guid)) if item and not is_link else item
+    return replace(item, guid=_hashed(guid)) if item and not is_link else item
 
 
 def _placed(item: Candidate, link: str, sharers: int) -> Candidate:
@@ -103,10 +103,10 @@ def _placed(item: Candidate, link: str, sharers: int) -> Candidate:
 
 def _record(item: Candidate, place: str | None = None) -> Candidate:
     """An item with no page of its own, as in a changelog: its text is all there is."""
-    place = place or item.guid or _digest(item.title or item.snippet)
+    place = place or item.guid or _hashed(item.title or item.snippet)
     url = f"{item.url.partition('#')[0]}#{place}"
     return replace(item, url=url, key=urls.part_key(url), complete=True)
 
 
-def _digest(value: str) -> str:
+def _hashed(value: str) -> str:
     return blake2b(value.encode(errors="replace"), digest_size=6).hexdigest()

@@ -16,8 +16,7 @@ def doctor(as_json: Json = False) -> None:
         if as_json:
             print_json([vars(finding)])
         else:
-            print(
-                f"{'ok  ' if finding.ok else 'FAIL'}  {finding.check}: {finding.detail}", flush=True
-            )
+            mark = "ok" if finding.ok else "FAIL"
+            print(f"{mark:<6}{finding.check}: {finding.detail}", flush=True)
     if not healthy:
         raise Exit(1)

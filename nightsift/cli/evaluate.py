@@ -7,27 +7,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from classifier.texts import Feature, Method, MethodError
-from nightsift.cli.methods import Features, chosen_features, encoder_or_warning, rule_fields
+from nightsift.cli.methods import (
+    Features,
+    chosen_features,
+    chosen_names,
+    encoder_or_warning,
+    rule_fields,
+)
 from nightsift.cli.options import Json, Owner, installed, settings
-from nightsift.cli.output import finish, print_json, print_rows, progress_bar, warn
+from nightsift.cli.output import finish, print_json, print_table, progress_bar, warn
 from nightsift.errors import UsageError
 
 if TYPE_CHECKING:
     from classifier.corpus import Corpus
     from crawler.inputs.records import Skipped
 
-_COLUMNS = (
-    *(
-        "method",
-        "micro_precision",
-        "micro_recall",
-        "micro_f1",
-        "macro_f1",
-        "accuracy",
-        "mean_error",
-    ),
-    *("train_seconds", "classify_seconds", "model_bytes"),
-)
+_RATES = ("micro_precision", "micro_recall", "micro_f1", "macro_f1", "accuracy", "mean_error")
+_COSTS = ("train_seconds", "classify_seconds", "model_bytes")
 _RULES_SHOWN = 20
 
 
@@ -69,10 +65,8 @@ def evaluate(
 
 
 def _methods(typed: list[str]) -> list[Method]:
-    names = ",".join(typed).lower().replace(",", " ").split()
-    if unknown := [name for name in names if name not in [*Method, "all"]]:
-        raise UsageError(f"There is no method {unknown[0]!r}; choose among {', '.join(Method)}.")
-    return list(Method if "all" in names or not names else map(Method, dict.fromkeys(names)))
+    names = chosen_names(typed, "method", [*Method, "all"])
+    return list(Method if "all" in names or not names else map(Method, names))
 
 
 def _load(name: str, test: Path | None, user: str | None) -> "tuple[Corpus, list[Skipped]]":
@@ -96,8 +90,8 @@ def _reports(
     from classifier import evaluation
     from classifier.corpus import divide
 
-    division, total, meanings = divide(corpus, folds), len(corpus.classes), None
-    reports = []
+    division, total = divide(corpus, folds), len(corpus.classes)
+    reports, meanings = [], None
     with progress_bar() as progress:
         wanted = Method.AUTO in methods and not corpus.numbers
         if wanted and (encoder := encoder_or_warning(settings().encoder, progress)):
@@ -113,7 +107,7 @@ def _reports(
             reports.append(
                 {"method": method, "features": sorted(features), "division": division.name}
                 | {"tested": len(trial.truth), "mean_error": trial.mean_error}
-                | {name: getattr(trial, name) for name in _COLUMNS[-3:]}
+                | {name: getattr(trial, name) for name in _COSTS}
                 | asdict(trial.figures)
                 | {"rules": rule_fields(trial.rules)}
             )
@@ -132,12 +126,11 @@ def _export(corpus: "Corpus", features: set[Feature], folder: Path) -> None:
 def _print_tables(reports: list[dict[str, Any]]) -> None:
     def table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> None:
         print()
-        cells = [{name: _rounded(row[name]) for name in columns} for row in rows]
-        print_rows(cells, as_json=False, empty="")
+        print_table([{name: _rounded(row[name]) for name in columns} for row in rows])
 
     [first, *others] = reports
     print(f"Documents tested: {first['tested']:,}, in {first['division']}.")
-    table(reports, _COLUMNS)
+    table(reports, ("method", *_RATES, *_COSTS))
     if not others:
         table(first["classes"], ("name", "documents", "precision", "recall", "f1"))
     if not others and (rules := first["rules"]):

@@ -79,7 +79,6 @@ def remove(
     from nightsift.topics import find_topic
 
     with installed() as installation, installation.database.write() as session:
-        removed = remove_examples(
-            session, find_topic(session, name, user), which, installation.clock()
-        )
+        topic = find_topic(session, name, user)
+        removed = remove_examples(session, topic, which, installation.clock())
     print(f"Removed {counted(removed, 'example')}.")

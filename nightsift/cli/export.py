@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crawler.outputs.formats import Format
-from nightsift.cli.options import Owner, TopicName, installed
+from nightsift.cli.options import NewOwner, Owner, TopicName, installed
 from nightsift.errors import NightsiftError, UsageError
 from nightsift.wording import counted
 
@@ -82,9 +82,7 @@ def import_(
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="Another name for the topic.")
     ] = None,
-    user: Annotated[
-        str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")
-    ] = None,
+    user: NewOwner = None,
 ) -> None:
     """Add a topic from a file that `export --format topic` wrote.
 

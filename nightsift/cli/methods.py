@@ -14,7 +14,7 @@ from classifier.texts import (
     Text,
     has_both_kinds,
 )
-from nightsift.cli.output import print_rows, warn
+from nightsift.cli.output import print_table, warn
 from nightsift.errors import EncoderError, UsageError
 from nightsift.run.progress import Progress
 
@@ -28,11 +28,16 @@ Features = Annotated[
 ]
 
 
+def chosen_names(typed: Sequence[str], noun: str, known: Sequence[str]) -> list[str]:
+    """An option can be repeated, or given names with commas between them."""
+    names = " ".join(typed).lower().replace(",", " ").split()
+    if unknown := [name for name in names if name not in known]:
+        raise UsageError(f"There is no {noun} {unknown[0]!r}; choose among {', '.join(known)}.")
+    return list(dict.fromkeys(names))
+
+
 def chosen_features(typed: list[str] | None) -> set[Feature]:
-    """The option can be repeated, or given names with commas between them."""
-    names = ",".join(typed or ()).lower().replace(",", " ").split()
-    if unknown := [name for name in names if name not in list(Feature)]:
-        raise UsageError(f"There is no feature {unknown[0]!r}; choose among {', '.join(Feature)}.")
+    names = chosen_names(typed or (), "feature", list(Feature))
     if Feature.ROLES in names:
         _check_parser()
     return set(map(Feature, names))
@@ -57,9 +62,8 @@ def encoder_or_warning(name: str, progress: Progress) -> "Embedder | None":
         return None
 
 
-def warn_of_method(method: Method, relevant: Sequence[bool]) -> None:
-    """`relevant` has an entry for each example."""
-    if method is not Method.AUTO and not has_both_kinds(relevant):
+def warn_of_method(method: Method, relevant: int, irrelevant: int) -> None:
+    if method is not Method.AUTO and not has_both_kinds(relevant, irrelevant):
         warn(
             f"{method} sorts only the subtopics; to decide relevance too, it needs"
             f" {LEAST_OF_EACH_KIND} relevant and {LEAST_OF_EACH_KIND} irrelevant examples."
@@ -84,4 +88,4 @@ def print_rules(heading: str, rules: Sequence[Rule]) -> None:
             {heading: str(rule), "confidence": f"{rule.confidence:.3f}", "decides": rule.decides}
             for rule in rules
         ]
-        print_rows(rows, as_json=False, empty="")
+        print_table(rows)

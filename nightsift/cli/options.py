@@ -17,6 +17,7 @@ Inputs = Annotated[
 Owner = Annotated[
     str | None, Option("--user", metavar="EMAIL", help="Whose topic, where that is not plain.")
 ]
+NewOwner = Annotated[str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")]
 Subtopics = Annotated[
     list[str] | None, Option("--subtopic", metavar="PATH", help="A subtopic, such as storage/flow.")
 ]

@@ -28,17 +28,19 @@ def print_rows(lines: Sequence[Mapping[str, object]], *, as_json: bool, empty: s
     elif not lines:
         warn(empty)
     else:
-        from rich.console import Console
-        from rich.table import Column, Table
+        print_table(lines)
 
-        columns = (
-            Column(name.replace("_", " ").capitalize(), overflow="fold") for name in lines[0]
-        )
-        table = Table(*columns, box=None, pad_edge=False)
-        for line in lines:
-            table.add_row(*map(cell, line.values()))
-        width = None if sys.stdout.isatty() else 10_000
-        Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+def print_table(lines: Sequence[Mapping[str, object]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = (Column(name.replace("_", " ").capitalize(), overflow="fold") for name in lines[0])
+    table = Table(*columns, box=None, pad_edge=False)
+    for line in lines:
+        table.add_row(*map(cell, line.values()))
+    width = None if sys.stdout.isatty() else 10_000
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
 def cell(value: object) -> str:

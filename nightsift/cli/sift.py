@@ -50,7 +50,8 @@ def sift(
         records, skipped = to_judge(read_documents(inputs, *network))
         encoder = partial(encoder_or_warning, configured.encoder, progress)
         sifted = sifting.sift(records, given, asked, encoder, strictness, method, chosen)
-    warn_of_method(method, [example.relevant for example in sifted.examples])
+    relevant = sum(example.relevant for example in sifted.examples)
+    warn_of_method(method, relevant, len(sifted.examples) - relevant)
     judged = list(zip(records, sifted.verdicts, strict=True))
     if as_json:
         print_json(

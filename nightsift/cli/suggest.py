@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from nightsift.cli.options import Json, Owner, TopicName, installed
-from nightsift.cli.output import print_rows, warn
+from nightsift.cli.output import print_rows, print_table, warn
 from nightsift.errors import UsageError
 
 if TYPE_CHECKING:
@@ -40,15 +40,14 @@ def suggest(
         asyncio.run(_refresh(installation, topic_id))
         with installation.database.read() as session:
             topic = find_topic(session, name, user)
-            lines = [
-                {key: getattr(one, key) for key in _FIELDS} for one in open_of(session, topic.id)
-            ]
+            offered = open_of(session, topic.id)
             worth = [] if as_json else yields(session, topic)
+    lines = [{key: getattr(one, key) for key in _FIELDS} for one in offered]
     empty = "Nothing to suggest yet; runs, examples and ratings bring more to go on."
     print_rows(lines, as_json=as_json, empty=empty)
     if worth:
         print("\nRecent hits, and those that only this found:")
-        print_rows(list(map(asdict, worth)), as_json=False, empty="")
+        print_table(list(map(asdict, worth)))
     if lines and not as_json:
         warn("To make one of these changes, add --accept ID; to be rid of one, --dismiss ID.")
 

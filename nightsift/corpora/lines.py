@@ -1,6 +1,5 @@
 """A corpus in JSON Lines. Unlike an input, it says how to divide it, and keeps its blank pages."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from classifier.texts import Text
 from crawler import text, urls
 from crawler.errors import ReadError
+from crawler.inputs.json_lines import parsed
 from crawler.inputs.records import Skipped
 from crawler.read import workers
 from crawler.read.html import parse_html
@@ -30,25 +30,18 @@ class Entry:
 
 def read_lines(content: str, origin: str) -> Iterator[Entry | Skipped]:
     """People also save the lines as one array."""
-    whole = _parsed(content)
+    whole = parsed(content)
     lines = enumerate(re.split(r"\r\n?|\n", content), 1)
     values = (
         ((f"record {number}", value) for number, value in enumerate(whole, 1))
         if isinstance(whole, list)
-        else ((f"line {number}", _parsed(line)) for number, line in lines if line.strip())
+        else ((f"line {number}", parsed(line)) for number, line in lines if line.strip())
     )
     for place, value in values:
         try:
             yield _entry(value)
         except ReadError as error:
             yield Skipped(f"{origin}, {place}", str(error))
-
-
-def _parsed(content: str) -> object:
-    try:
-        return json.loads(content.rstrip(", \t"), strict=False)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _entry(value: object) -> Entry:

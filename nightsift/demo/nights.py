@@ -52,9 +52,8 @@ def play() -> Iterator[str]:
 def _night(installation: Installation, topic: Topic, world: World) -> Iterator[str]:
     def judged() -> list[Hit]:
         with installation.database.read() as session:
-            return list_hits(session, topic.id) + list_hits(
-                session, topic.id, Filters(rejected=True)
-            )
+            hits = list_hits(session, topic.id)
+            return hits + list_hits(session, topic.id, Filters(rejected=True))
 
     before = {hit.url for hit in judged()}
     [(_, run)] = asyncio.run(run_night(installation, [topic], silent)).runs

@@ -85,9 +85,8 @@ def load_pages() -> list[Page]:
 def running(world: World) -> Iterator[None]:
     with ExitStack() as servers:
         for site in {"search"} | {page.site for page in world.pages}:
-            server = servers.enter_context(
-                ThreadingHTTPServer(("127.0.0.1", 0), _handler(world, site))
-            )
+            server = ThreadingHTTPServer(("127.0.0.1", 0), _handler(world, site))
+            servers.enter_context(server)
             Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             servers.callback(server.shutdown)
             world.addresses[site] = f"http://127.0.0.1:{server.server_port}"

@@ -97,9 +97,8 @@ def _hits(
     stories = best_stories(session, topic, pending, size)
     listed = [entry.id for story in stories for entry in (story, *story.rewrites)]
     news = readings.news(session, reader.id, topic.id, size)
-    updates = [
-        replace(e, passage=passage(news[e.id], [])) for e in entries(session, topic, list(news))
-    ]
+    updated = entries(session, topic, list(news))
+    updates = [replace(entry, passage=passage(news[entry.id], [])) for entry in updated]
     counted = sorted(set(pending).difference(listed))
     return Section(topic, by_subtopic(stories), listed, counted, updates)
 

@@ -128,9 +128,8 @@ def send_waiting(installation: Installation, progress: Progress, *, patient: boo
             if outage is None:
                 sending = replace(sending, path=_deliver(mail, installation.settings))
         except SendError as error:
-            sending = replace(
-                sending, error=str(error), refused=isinstance(error, RefusedMailError)
-            )
+            refused = isinstance(error, RefusedMailError)
+            sending = replace(sending, error=str(error), refused=refused)
             outage = str(error) if isinstance(error, MailServerError) else None
         _record_attempt(installation, mail_id, sending, count() if patient else range(_TRIES))
         sendings.append(sending)

@@ -25,9 +25,8 @@ def near_misses(
         if is_silent(topic, now) and not verdicts.hit_ids(session, topic.id, Delivery.PENDING):
             doubts.append(Doubt.FAR_MISS)
         refused = _best(session, topic, covered[topic], [Doubt.REFUSED])[:1]
-        offers.append(
-            [(topic, key) for key in (*refused, *_best(session, topic, covered[topic], doubts))]
-        )
+        missed = _best(session, topic, covered[topic], doubts)
+        offers.append([(topic, key) for key in (*refused, *missed)])
     chosen = [offer for turn in zip_longest(*offers) for offer in turn if offer][:MAX_QUESTIONS]
     return {topic: [key for owner, key in chosen if owner is topic] for topic in covered}
 

@@ -62,9 +62,8 @@ def _session(url: str, login: tuple[str, str] | None) -> Iterator[smtplib.SMTP]:
         ) from error
     except smtplib.SMTPDataError as error:
         answer = _answer(error.smtp_code, error.smtp_error)
-        raise _refusal(error.smtp_code)(
-            f"the mail server refused the message ({answer})"
-        ) from error
+        problem = f"the mail server refused the message ({answer})"
+        raise _refusal(error.smtp_code)(problem) from error
     except ssl.SSLCertVerificationError as error:
         raise MailServerError(
             f"the mail server's certificate is not trusted ({error.verify_message}); "
@@ -78,10 +77,8 @@ def _connect(url: str) -> smtplib.SMTP:
     parts = urlsplit(url)
     host = parts.hostname or ""
     if parts.scheme == "smtps":
-        tls = ssl.create_default_context()
-        return smtplib.SMTP_SSL(
-            host, parts.port or 465, _GREETING, timeout=TIMEOUT_SECONDS, context=tls
-        )
+        port, tls = parts.port or 465, ssl.create_default_context()
+        return smtplib.SMTP_SSL(host, port, _GREETING, timeout=TIMEOUT_SECONDS, context=tls)
     port = parts.port or (25 if is_loopback(host) else 587)
     return smtplib.SMTP(host, port, _GREETING, timeout=TIMEOUT_SECONDS)
 

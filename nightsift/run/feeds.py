@@ -71,15 +71,15 @@ class Poller:
 
     def _store(self, topic: Topic, url: str, items: list[Candidate], poll: Poll) -> None:
         """Every item is kept: its page may have the words that its teaser lacks."""
+        keys = [one.key for one in items if one.guid]
         with self.database.read() as session:
-            held = candidates.with_guids(
-                session, topic.id, [one.key for one in items if one.guid], search_id(url, None)
-            )
+            held = candidates.with_guids(session, topic.id, keys, search_id(url, None))
         items = apart_from(held, items)
         harvest, query = new_harvest(self.database, topic.id, self.max_results), any_query(topic)
         harvest.take(matched(items, query) if query else [replace(i, matched=True) for i in items])
         tally = self.tallies.get(topic.id)
-        poll.keys, poll.validators = sorted(harvest.keys), {} if harvest.cut else poll.validators
+        poll.keys = sorted(harvest.keys)
+        poll.validators = {} if harvest.cut else poll.validators
         with self.database.write() as session:
             if topics.hold(session, topic.id):
                 take_in(session, topic.id, tally.run_id if tally else None, url, None, harvest)

@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from types import TracebackType
 from typing import Self
 
 from nightsift.run.feeds import Poller, followers
@@ -35,7 +34,7 @@ class Gathering:
     async def __aenter__(self) -> Self:
         return self
 
-    async def __aexit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    async def __aexit__(self, *exception: object) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(self._all, *self._tasks, return_exceptions=True)

@@ -28,6 +28,7 @@ REJUDGED = timedelta(days=14)
 _FOLDED_AMONG = 300
 _LEAST_KEPT_SCORE = 0.01
 _parsed = lru_cache(parse)
+_Encoder = Callable[[], "Embedder | None"]
 
 
 def reopen(database: Database, topic_id: int) -> Topic:
@@ -43,12 +44,7 @@ def reopen(database: Database, topic_id: int) -> Topic:
         return topic
 
 
-def judge(
-    database: Database,
-    topic_id: int,
-    encoder: "Callable[[], Embedder | None]",
-    progress: Progress,
-) -> None:
+def judge(database: Database, topic_id: int, encoder: _Encoder, progress: Progress) -> None:
     with database.read() as session:
         topic = session.get_one(Topic, topic_id)
         waiting = verdicts.stale_ids(session, topic_id)
@@ -73,7 +69,7 @@ def judge(
 
 
 def try_out(
-    database: Database, topic: Topic, document: Document, encoder: "Callable[[], Embedder | None]"
+    database: Database, topic: Topic, document: Document, encoder: _Encoder
 ) -> texts.Verdict:
     """What the verdict would be on a document that is not stored, had a search returned it."""
     learnt = _learn(database, topic, encoder, silent)
@@ -81,7 +77,7 @@ def try_out(
 
 
 def _learn(
-    database: Database, topic: Topic, encoder: "Callable[[], Embedder | None]", progress: Progress
+    database: Database, topic: Topic, encoder: _Encoder, progress: Progress
 ) -> "Learnt | None":
     with database.read() as session:
         if not examples.can_teach(session, topic.id):
@@ -129,11 +125,8 @@ def _record(verdict: Verdict, decided: texts.Verdict, starred: bool) -> None:
     promoted = verdict.judged and decided.relevant and not verdict.relevant
     verdict.stale, verdict.judged = False, True
     # What is starred or a digest has listed stays in the collection, as its reader saw it.
-    if (
-        (starred or verdict.delivery is Delivery.LISTED)
-        and verdict.relevant
-        and not decided.relevant
-    ):
+    kept = starred or verdict.delivery is Delivery.LISTED
+    if kept and verdict.relevant and not decided.relevant:
         return
     if promoted and verdict.delivery is Delivery.PENDING:
         verdict.delivery = Delivery.PROMOTED

@@ -36,9 +36,8 @@ class Searcher:
     async def work_through(
         self, name: str, queue: Sequence[Shared], done: Callable[[Topic], None]
     ) -> None:
-        breaker = _Breaker(
-            None if name in self.offers else CrawlError(why_missing(name, self.offers))
-        )
+        missing = None if name in self.offers else CrawlError(why_missing(name, self.offers))
+        breaker = _Breaker(missing)
         later = [] if breaker.outage else self._later_today(name)
         for at, shared in enumerate(queue):
             if self.scheduled and all(asker.is_served(self.clock()) for asker in shared.askers):
@@ -54,9 +53,8 @@ class Searcher:
         now, asked = self.clock(), False
         with self.database.read() as session:
             later = later_askers(session, name, own, self.offers, now)
-        shared = replace(
-            own, askers=own.askers + [a for a in later if a.topic.id not in self.tallies]
-        )
+        waiting = [asker for asker in later if asker.topic.id not in self.tallies]
+        shared = replace(own, askers=own.askers + waiting)
         harvests = [new_harvest(self.database, a.topic.id, self.max_results) for a in shared.askers]
         if breaker.outage:
             paging = Paging(0, error=breaker.outage)

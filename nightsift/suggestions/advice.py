@@ -1,10 +1,8 @@
 """Works out a topic's suggestions, and stores them."""
 
 import asyncio
-from collections.abc import Sequence
 from datetime import datetime
 
-from classifier.texts import Example
 from crawler.fetch.fetcher import Fetcher
 from nightsift.sources import Offers
 from nightsift.subtopics import known_subtopics
@@ -22,7 +20,7 @@ async def refresh(
     # scikit-learn takes a second to import, which those who only list or accept should not pay.
     from nightsift.suggestions.evidence import gather
     from nightsift.suggestions.queries import suggest_exclusions, suggest_queries
-    from nightsift.suggestions.subtopics import propose_subtopics
+    from nightsift.suggestions.subtopics import suggest_subtopics
 
     with database.read() as session:
         if (topic := session.get(Topic, topic_id)) is None:
@@ -35,7 +33,7 @@ async def refresh(
         trials = Trials(database, fetcher, offers, now)
         fresh += await suggest_queries(topic, evidence, trials, dismissed[Advice.QUERY])
         fresh += await asyncio.to_thread(
-            propose_subtopics, evidence, known, dismissed[Advice.SUBTOPIC]
+            suggest_subtopics, evidence, known, dismissed[Advice.SUBTOPIC]
         )
         fresh += await suggest_feeds(database, fetcher, topic, dismissed[Advice.FEED])
         fresh += await asyncio.to_thread(
@@ -45,10 +43,3 @@ async def refresh(
         if topics.hold(session, topic_id):
             suggestions.replace_open(session, topic_id, fresh)
             session.get_one(Topic, topic_id).suggested_at = now
-
-
-def first_queries(texts: Sequence[Example]) -> list[str]:
-    """For a topic that is made from examples alone; empty if they have no word to search for."""
-    from classifier.first_queries import word_pairs
-
-    return word_pairs(texts)

@@ -7,6 +7,7 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from crawler.sources.feed import feed_name
+from nightsift.run.tally import RUN
 from storage import finds
 from storage.tables import Topic
 
@@ -28,7 +29,7 @@ class Yield:
 def yields(session: Session, topic: Topic) -> list[Yield]:
     """Among the latest hits: the queries, then the sources of the last run, then the feeds."""
     asked = finds.last_asked(session, topic.id)
-    sources = [name for name in asked if name != "run" and not name.startswith("feed ")]
+    sources = [name for name in asked if name != RUN and not name.startswith("feed ")]
     owners: dict[int, list[tuple[Kind, str]]] = {
         finds.search_id(source, query): [("query", query), ("source", source)]
         for query in topic.queries

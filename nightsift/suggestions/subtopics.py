@@ -1,4 +1,4 @@
-"""Proposes subtopics for the hits that cluster apart from those that a topic has."""
+"""Suggests subtopics for the hits that cluster apart from those that a topic has."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -7,18 +7,18 @@ from classifier.clusters import clusters
 from nightsift.suggestions.evidence import Evidence
 from storage.tables import Advice, Suggestion
 
-_MOST_PROPOSALS = 3
+_MOST_SUBTOPICS = 3
 _FIRST_EXAMPLES = 5
 _TITLE_CHARS = 60
 
 
-def propose_subtopics(
+def suggest_subtopics(
     evidence: Evidence, known: Collection[str], dismissed: Sequence[Suggestion]
 ) -> list[Suggestion]:
-    return list(islice(_proposals(evidence, known, dismissed), _MOST_PROPOSALS))
+    return list(islice(_suggestions(evidence, known, dismissed), _MOST_SUBTOPICS))
 
 
-def _proposals(
+def _suggestions(
     evidence: Evidence, known: Collection[str], dismissed: Sequence[Suggestion]
 ) -> Iterator[Suggestion]:
     taken = {path.casefold() for path in known}

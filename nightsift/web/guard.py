@@ -47,9 +47,8 @@ class Guard:
         try:
             await self._admit(request)
         except HTTPException as refusal:
-            await PlainTextResponse(refusal.detail, refusal.status_code)(
-                scope, receive, send_with_headers
-            )
+            response = PlainTextResponse(refusal.detail, refusal.status_code)
+            await response(scope, receive, send_with_headers)
             return
         limit = MAX_UPLOAD_BYTES if request.state.credential else MAX_STRANGER_BYTES
         await self._app(scope, _limited(request, receive, limit), send_with_headers)
@@ -60,9 +59,8 @@ class Guard:
         if path == "/healthz":
             return
         if not self._is_ours(request.headers.get("host", "")):
-            raise HTTPException(
-                400, "Nightsift is not set up for this name; set NIGHTSIFT_BASE_URL."
-            )
+            problem = "Nightsift is not set up for this name; set NIGHTSIFT_BASE_URL."
+            raise HTTPException(400, problem)
         # These carry no cookie, and a mail provider sends the unsubscription from its own site.
         by_token = path.startswith(("/api/", "/unsubscribe/"))
         if request.method not in ("GET", "HEAD") and not by_token and self._is_foreign(request):

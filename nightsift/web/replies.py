@@ -40,9 +40,8 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
 
     notice = site.links.open(Purpose.NOTICE, request.cookies.get(_NOTICE_COOKIE, ""))
     shared = {"root": site.address.path, "me": user, "local": local, "notice": notice and notice[0]}
-    html = _templates.get_template(template).render(
-        shared | {"path": request.scope["path"]} | values
-    )
+    shared["path"] = request.scope["path"]
+    html = _templates.get_template(template).render(shared | values)
     response = HTMLResponse(html, status)
     if notice:
         set_cookie(site, response, _NOTICE_COOKIE, "", 0)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
 from fastapi import Depends, HTTPException, Path, Request
@@ -16,11 +16,12 @@ from nightsift.installation import Installation
 from nightsift.links import Links
 from nightsift.subscriptions import readable
 from nightsift.web.rates import Rates
-from storage.tables import Topic, User, Verdict
+from storage.tables import Example, Subscription, Suggestion, Topic, User, Verdict
 
 SESSION_COOKIE = "nightsift_session"
 MAX_ID = 2**31 - 1
 Id = Annotated[int, Path(ge=1, le=MAX_ID)]
+_Part = TypeVar("_Part", bound=Example | Subscription | Suggestion | Verdict)
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ def own_topic(session: Session, user: User, topic_id: int) -> Topic:
     return topic
 
 
+def part_of(session: Session, topic: Topic, table: type[_Part], key: int) -> _Part:
+    part = session.get(table, key)
+    if part is None or part.topic_id != topic.id:
+        raise not_found()
+    return part
+
+
 def readable_topic(session: Session, user: User, topic_id: int) -> Topic:
     topic = next((one for one in readable(session, user) if one.id == topic_id), None)
     if topic is None:
@@ -74,10 +82,8 @@ def readable_topic(session: Session, user: User, topic_id: int) -> Topic:
 
 def verdict_of(session: Session, topic: Topic, user: User, verdict_id: int) -> Verdict:
     """A subscriber sees only the hits, and nobody the examples that were brought."""
-    verdict = session.get(Verdict, verdict_id)
-    if verdict is None or verdict.topic_id != topic.id or verdict.run_id is None:
-        raise not_found()
-    if not verdict.relevant and topic.user_id != user.id:
+    verdict = part_of(session, topic, Verdict, verdict_id)
+    if verdict.run_id is None or not (verdict.relevant or topic.user_id == user.id):
         raise not_found()
     return verdict
 

@@ -6,14 +6,10 @@ from typer import Argument, Option
 
 from classifier.texts import Method, Strictness
 from nightsift.cli.imports import OnlyMatching, narrowed, tell
-from nightsift.cli.methods import (
-    Features,
-    chosen_features,
-    warn_of_method,
-)
-from nightsift.cli.options import Owner, TopicName, installed
+from nightsift.cli.methods import Features, chosen_features, warn_of_method
+from nightsift.cli.options import NewOwner, Owner, TopicName, installed
 from nightsift.cli.output import finish, warn
-from nightsift.cli.topic.show import KEYWORD_ALERT, next_run, relevance_of
+from nightsift.cli.topic.show import KEYWORD_ALERT, next_run
 from nightsift.wording import counted
 
 if TYPE_CHECKING:
@@ -73,14 +69,13 @@ def add(
     watch_all: WatchAll = None,
     method: Methods = None,
     features: Features = None,
-    user: Annotated[
-        str | None, Option(metavar="EMAIL", help="Who gets the digest; added if new.")
-    ] = None,
+    user: NewOwner = None,
 ) -> None:
     """Register a topic. Queries, inputs, sources, feeds and rules can be repeated."""
     from nightsift.definitions import Definition
     from nightsift.registration import named_examples, register
     from scheduler import NIGHTLY
+    from storage import examples
 
     rules = {"must": must or [], "always": always or [], "never": never or [], "block": block or []}
     given = Definition(
@@ -105,8 +100,8 @@ def add(
         made = register(installation, given, user, read)
         topic = made.topic
         with installation.database.read() as session:
-            relevance = relevance_of(session, topic)
-    wanted, unwanted = relevance.count(True), relevance.count(False)
+            wanted, unwanted = examples.counts(session, topic.id)
+
     taught = counted(wanted, "relevant example")
     taught += f" and {unwanted} irrelevant" if unwanted else ""
     tell(made.given, made.changes)
@@ -116,7 +111,7 @@ def add(
     print(f"`nightsift serve` runs it next on {next_run(topic)}; `nightsift run` runs it now.")
     if not wanted:
         warn(KEYWORD_ALERT)
-    warn_of_method(given.method, relevance)
+    warn_of_method(given.method, wanted, unwanted)
     _warn_of_sources(topic, installation.settings)
     finish(made.given.skipped)
 
@@ -143,6 +138,7 @@ def edit(
     from nightsift.definitions import Definition, checked, definition_of
     from nightsift.sources import available_sources
     from nightsift.topics import find_topic, redefine
+    from storage import examples
 
     def choose(given: Many, held: list[str]) -> list[str]:
         return list(filter(None, given)) if given else held
@@ -166,10 +162,10 @@ def edit(
         )
         definition = checked(given, [*available_sources(installation.settings), *topic.sources])
         redefine(session, topic, definition, installation.clock())
-        relevance = relevance_of(session, topic)
+        wanted, unwanted = examples.counts(session, topic.id)
     print(f"Changed topic {topic.name!r}. Next run: {next_run(topic)}.")
     if method:
-        warn_of_method(method, relevance)
+        warn_of_method(method, wanted, unwanted)
     if sources:
         _warn_of_sources(topic, installation.settings)
 

@@ -3,12 +3,7 @@
 from typing import TYPE_CHECKING
 
 from classifier.texts import Method, MethodError, Rule
-from nightsift.cli.methods import (
-    print_rules,
-    rule_fields,
-    rules_of,
-    warn_of_method,
-)
+from nightsift.cli.methods import print_rules, rule_fields, rules_of, warn_of_method
 from nightsift.cli.options import Json, Owner, TopicName, installed
 from nightsift.cli.output import cell, print_json, print_rows, warn
 from nightsift.run.progress import silent
@@ -48,7 +43,7 @@ def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
     with installed() as installation:
         with installation.database.read() as session:
             topic = find_topic(session, name, user)
-            relevance = relevance_of(session, topic)
+            wanted, unwanted = examples.counts(session, topic.id)
             by_rules = topic.method == Method.RULES and examples.can_teach(session, topic.id)
             facts = _facts(session, topic, as_json)
             facts["subtopics"] = examples.subtopics(session, topic.id)
@@ -66,17 +61,9 @@ def show(name: TopicName, user: Owner = None, as_json: Json = False) -> None:
             print(f"{'':<11}{line}")
     for heading, rules in learnt.items():
         print_rules(heading, rules)
-    if not any(relevance):
+    if not wanted:
         warn(KEYWORD_ALERT)
-    warn_of_method(Method(topic.method), relevance)
-
-
-def relevance_of(session: "Session", topic: "Topic") -> list[bool]:
-    """Of each example."""
-    from storage import examples
-
-    wanted, unwanted = examples.counts(session, topic.id)
-    return [True] * wanted + [False] * unwanted
+    warn_of_method(Method(topic.method), wanted, unwanted)
 
 
 def next_run(topic: "Topic") -> str:

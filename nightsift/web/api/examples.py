@@ -15,7 +15,7 @@ from nightsift.ratings import forget
 from nightsift.subtopics import subtopic_paths
 from nightsift.web.api.schemas import Page, Paging
 from nightsift.web.sent import read_sent
-from nightsift.web.site import Here, Id, Me, not_found, own_topic
+from nightsift.web.site import Here, Id, Me, own_topic, part_of
 from storage import examples
 from storage.tables import Example
 
@@ -88,10 +88,8 @@ def upload_examples(
 @router.delete("/{example_id}", status_code=204)
 def delete_example(site: Here, me: Me, topic_id: Id, example_id: Id) -> None:
     with site.write() as session:
-        topic, example = own_topic(session, me, topic_id), session.get(Example, example_id)
-        if example is None or example.topic_id != topic.id:
-            raise not_found()
-        forget(session, topic, [example], site.now)
+        topic = own_topic(session, me, topic_id)
+        forget(session, topic, [part_of(session, topic, Example, example_id)], site.now)
 
 
 def _check_owner(site: Here, me: Me, topic_id: int) -> None:

@@ -104,6 +104,5 @@ def delete_topic(site: Here, me: Me, topic_id: Id) -> None:
 def _view(topic: Topic, reader: User) -> TopicView:
     hidden: dict[str, object] = {} if topic.user_id == reader.id else {"feeds": [], "rules": {}}
     state = {"owner": topic.user.email, "paused": topic.due_at is None, "next_run": topic.due_at}
-    return TopicView.model_validate(
-        {"id": topic.id, **vars(definition_of(topic)), **state, **hidden}
-    )
+    defined = vars(definition_of(topic))
+    return TopicView.model_validate({"id": topic.id, **defined, **state, **hidden})

@@ -12,7 +12,7 @@ from nightsift.ratings import forget
 from nightsift.subtopics import known_subtopics
 from nightsift.web.replies import done, page
 from nightsift.web.sent import read_sent
-from nightsift.web.site import MAX_ID, Here, Id, Me, not_found, own_topic
+from nightsift.web.site import MAX_ID, Here, Id, Me, own_topic, part_of
 from storage import examples
 from storage.tables import Example
 
@@ -58,10 +58,8 @@ def add(
 @router.post("/{example_id}/delete")
 def remove(request: Request, site: Here, me: Me, topic_id: Id, example_id: Id) -> Response:
     with site.write() as session:
-        topic, example = own_topic(session, me, topic_id), session.get(Example, example_id)
-        if example is None or example.topic_id != topic.id:
-            raise not_found()
-        forget(session, topic, [example], site.now)
+        topic = own_topic(session, me, topic_id)
+        forget(session, topic, [part_of(session, topic, Example, example_id)], site.now)
     return done(request, f"/topics/{topic_id}/examples", "Removed.")
 
 

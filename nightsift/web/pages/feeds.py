@@ -49,6 +49,5 @@ def feed(site: Here, token: str) -> Response:
             updateddate=dates[entry.id],
             categories=entry.hit.subtopics,
         )
-    return Response(
-        atom.writeString("utf-8").translate(_NOT_XML), media_type="application/atom+xml"
-    )
+    xml = atom.writeString("utf-8").translate(_NOT_XML)
+    return Response(xml, media_type="application/atom+xml")

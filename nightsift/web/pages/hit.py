@@ -54,8 +54,6 @@ def _show(request: Request, site: Here, me: Me, topic_id: int, key: int, templat
     with site.read() as session:
         topic = readable_topic(session, me, topic_id)
         document = verdict_of(session, topic, me, key).document
-        [card], tree = (
-            cards(session, topic, me, [key]),
-            branches(known_subtopics(session, topic), []),
-        )
+        [card] = cards(session, topic, me, [key])
+        tree = branches(known_subtopics(session, topic), [])
         return page(request, template, topic=topic, card=card, branches=tree, document=document)

@@ -15,10 +15,8 @@ _MOST_COUNTED = 100
 @router.get("/")
 def home(request: Request, site: Here, me: Me) -> Response:
     with site.read() as session:
-        invitations, unread = (
-            subscriptions.invitations(session, me.email),
-            Selection(unread_by=me.id),
-        )
+        invitations = subscriptions.invitations(session, me.email)
+        unread = Selection(unread_by=me.id)
         rows = [
             {
                 "topic": topic,

@@ -11,7 +11,7 @@ from nightsift.notices import notify
 from nightsift.subscriptions import accept, invite
 from nightsift.web.rates import Rate
 from nightsift.web.replies import done
-from nightsift.web.site import Here, Id, Me, Site, not_found, own_topic
+from nightsift.web.site import Here, Id, Me, Site, not_found, own_topic, part_of
 from storage import subscriptions, users
 from storage.tables import Subscription, Topic, User
 
@@ -40,9 +40,7 @@ def add(
 @router.post("/subscribers/{subscription_id}/delete")
 def remove(request: Request, site: Here, me: Me, topic_id: Id, subscription_id: Id) -> Response:
     with site.write() as session:
-        topic, found = own_topic(session, me, topic_id), session.get(Subscription, subscription_id)
-        if found is None or found.topic_id != topic.id:
-            raise not_found()
+        found = part_of(session, own_topic(session, me, topic_id), Subscription, subscription_id)
         session.delete(found)
     return done(request, f"/topics/{topic_id}/settings#subscribers", f"Removed {found.email}.")
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from nightsift import suggestions
 from nightsift.web.rates import Rate
 from nightsift.web.replies import done
-from nightsift.web.site import Here, Id, Me, not_found, own_topic
+from nightsift.web.site import Here, Id, Me, own_topic, part_of
 from storage.tables import Suggestion
 
 router = APIRouter(prefix="/topics/{topic_id}/suggestions")
@@ -32,9 +32,8 @@ def answer(
     accept: Annotated[bool, Form()] = True,
 ) -> Response:
     with site.write() as session:
-        topic, found = own_topic(session, me, topic_id), session.get(Suggestion, suggestion_id)
-        if found is None or found.topic_id != topic.id:
-            raise not_found()
+        topic = own_topic(session, me, topic_id)
+        found = part_of(session, topic, Suggestion, suggestion_id)
         if accept:
             notice = suggestions.accept(session, topic, found, site.now)
         else:
