@@ -19,7 +19,7 @@ from classifier.sampling import evenly
 from classifier.sorter import Filing, Sorter
 from classifier.space import Space
 from classifier.subtopics import Subtopics
-from classifier.texts import Feature, Method, MethodError, Rule, Text
+from classifier.texts import Feature, LearntRule, Method, MethodError, Text
 from classifier.vectors import Floats, Rows
 
 # Of fewer documents than this, a word that only one has is too much of the evidence to drop.
@@ -38,7 +38,7 @@ class Trial:
     train_seconds: float = 0
     classify_seconds: float = 0
     model_bytes: int = 0
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[LearntRule] = field(default_factory=list)
     """Those of the last part."""
 
     @property

@@ -25,8 +25,8 @@ from classifier.texts import (
     Doubt,
     Example,
     Feature,
+    LearntRule,
     Method,
-    Rule,
     Strictness,
     Text,
     Verdict,
@@ -87,12 +87,12 @@ class Model:
             self._relevance = Subtopics(method, self._space, taught, kinds, meanings[taught])
 
     @property
-    def relevance_rules(self) -> list[Rule]:
+    def relevance_rules(self) -> list[LearntRule]:
         """In the order in which they are tried. Only the method `rules` has any."""
         return self._relevance.sorter.rules if self._relevance else []
 
     @property
-    def subtopic_rules(self) -> list[Rule]:
+    def subtopic_rules(self) -> list[LearntRule]:
         return self._subtopics.sorter.rules
 
     def judge(self, texts: Sequence[Text]) -> Iterator[Verdict]:

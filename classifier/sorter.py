@@ -13,7 +13,7 @@ from classifier.methods.cascade import FisherCascade
 from classifier.methods.rules import RuleList
 from classifier.methods.scorer import Scorer, compact
 from classifier.methods.svm import Svm
-from classifier.texts import Method, Rule
+from classifier.texts import LearntRule, Method
 from classifier.threshold import Threshold
 from classifier.vectors import Floats
 
@@ -37,7 +37,7 @@ class Filing:
     classes: Classes
     scores: dict[str, float]
     """The probability of each class and each of their ancestors."""
-    rule: Rule | None = None
+    rule: LearntRule | None = None
 
 
 class Sorter:
@@ -56,14 +56,16 @@ class Sorter:
         self._paths = sorted(with_ancestors(self._names) - {_OTHER})
         self._under = marked(list(map(lineage, self._names)), self._paths)
         X, marks = compact(X), marked(classes, self._names)
-        self.rules: list[Rule] = []
+        self.rules: list[LearntRule] = []
         self._scorer = _SCORERS[method](self._names, counts) if not marks.all() else None
         if self._scorer is None:
             return
         self._scorer.learn(X, marks)
         if isinstance(self._scorer, RuleList):
             self.rules = [
-                Rule(tuple(map(spell, one.terms)), _named(one.classes), one.confidence, one.decides)
+                LearntRule(
+                    tuple(map(spell, one.terms)), _named(one.classes), one.confidence, one.decides
+                )
                 for one in self._scorer.rules_
             ]
         else:

@@ -66,7 +66,7 @@ class MethodError(Exception):
 
 
 @dataclass(frozen=True)
-class Rule:
+class LearntRule:
     words: tuple[str, ...]
     """A document must have them all, in any inflection. The last rule has none."""
     classes: tuple[str, ...]

@@ -50,8 +50,15 @@ def from_row(row: Document) -> documents.Document:
 
 
 def to_text(document: Document) -> Text:
-    known = (document.id or 0, document.url, tuple(document.links), document.language)
-    return Text(document.title, document.text[:MAX_CHARS], document.emphasis, *known)
+    return Text(
+        document.title,
+        document.text[:MAX_CHARS],
+        document.emphasis,
+        id=document.id or 0,
+        url=document.url,
+        links=tuple(document.links),
+        language=document.language,
+    )
 
 
 def to_content(document: Document) -> Content:

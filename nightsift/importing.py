@@ -42,7 +42,7 @@ class Import:
     completed: bool = True
     """Otherwise the missing texts are fetched in the background."""
 
-    def beside(self, queries: Sequence[str]) -> set[int]:
+    def fitting_none(self, queries: Sequence[str]) -> set[int]:
         """Of a large import, the places of the relevant records that fit none of the queries."""
         wanted = [(at, one.document) for at, one in enumerate(self.records) if one.relevant]
         if len(wanted) <= LARGE or not queries:

@@ -67,7 +67,9 @@ def _merged(records: Sequence[Record]) -> dict[Text, Example]:
 
 def as_text(record: Record) -> Text:
     document = record.document
-    return Text(document.title, document.text, document.emphasis, 0, document.url, document.links)
+    return Text(
+        document.title, document.text, document.emphasis, url=document.url, links=document.links
+    )
 
 
 def _by_query(record: Record, query: Query) -> Verdict:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from storage.examples import UNRATED
 from storage.tables import Candidate, Document, Embedding, Mail, Run, Turn, Verdict
 
-# The sum keeps the planner off the index on `run_id`, which would suit these queries badly.
+# Not brought by the user. The sum keeps the planner off the index on `run_id`.
 _FOUND = Verdict.run_id + 0 > 0
 _NO_TEXT: dict[str, object] = {
     "text": "",

@@ -52,6 +52,7 @@ def add_news(session: Session, verdict_id: int, user_id: int | None, passage: st
 def news(session: Session, user_id: int, topic_id: int, limit: int) -> dict[int, str]:
     """By verdict, oldest first."""
     query = select(Reading.verdict_id, Reading.news).join(Verdict).where(Reading.news.is_not(None))
+    # The sum keeps the planner off the topic's indexes: few readings have news.
     query = query.where(Reading.user_id == user_id, Verdict.topic_id + 0 == topic_id)
     rows = session.execute(query.order_by(Reading.verdict_id).limit(limit))
     return {key: passage or "" for key, passage in rows}

@@ -22,6 +22,7 @@ def due(
         starred = select(Reading.verdict_id).where(
             Reading.user_id.in_(readers), Reading.starred.is_(True)
         )
+        # The sum keeps the planner off the topic's indexes: few hits are starred.
         query = query.where(Verdict.id.in_(starred), Verdict.topic_id + 0 == topic.id)
     unwatched = Watch.verdict_id.is_(None) & (Document.stored_at <= first_read_before)
     query = query.where(Document.shared_key.is_not(None), unwatched | (Watch.due_at <= now))

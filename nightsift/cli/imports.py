@@ -24,15 +24,15 @@ OnlyMatching = Annotated[
 
 def narrowed(given: "Import", queries: Sequence[str], only_matching: bool | None) -> "Import":
     """With no choice made, a person is asked and a script is told."""
-    beside = given.beside(queries) if only_matching is not False else set()
-    if beside and only_matching is None:
-        finding = f"{len(beside):,} of the records fit no query, and would blur the topic"
+    unfit = given.fitting_none(queries) if only_matching is not False else set()
+    if unfit and only_matching is None:
+        finding = f"{len(unfit):,} of the records fit no query, and would blur the topic"
         if sys.stdin.isatty():
             question = f"{finding}. Only note those as already known?"
             only_matching = typer.confirm(question, default=True, err=True)
         else:
             warn(f"{finding}; to only note those as known, import with --only-matching.")
-    return given.only_known(beside) if only_matching else given
+    return given.only_known(unfit) if only_matching else given
 
 
 def tell(given: "Import", changes: "Counter[Change]") -> None:

@@ -8,9 +8,9 @@ from typer import Option
 from classifier.texts import (
     LEAST_OF_EACH_KIND,
     Feature,
+    LearntRule,
     Method,
     MethodError,
-    Rule,
     Text,
     has_both_kinds,
 )
@@ -70,18 +70,18 @@ def warn_of_method(method: Method, relevant: int, irrelevant: int) -> None:
         )
 
 
-def rules_of(model: "Model | None") -> dict[str, list[Rule]]:
+def rules_of(model: "Model | None") -> dict[str, list[LearntRule]]:
     return {
         "relevance_rules": model.relevance_rules if model else [],
         "subtopic_rules": model.subtopic_rules if model else [],
     }
 
 
-def rule_fields(rules: Sequence[Rule]) -> list[dict[str, object]]:
+def rule_fields(rules: Sequence[LearntRule]) -> list[dict[str, object]]:
     return [{"rule": str(rule)} | vars(rule) for rule in rules]
 
 
-def print_rules(heading: str, rules: Sequence[Rule]) -> None:
+def print_rules(heading: str, rules: Sequence[LearntRule]) -> None:
     if rules:
         print()
         rows = [

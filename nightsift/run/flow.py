@@ -69,7 +69,8 @@ class Flow:
                 key: Tally(runs.start(session, key, self.clock(), self._is_retry(topic)).id)
                 for key, topic in topics.items()
             }
-        lanes, upcoming, started = Lanes(), iter(topics), dict[int, asyncio.Task[None]]()
+        lanes, upcoming = Lanes(), iter(topics)
+        started: dict[int, asyncio.Task[None]] = {}
         async with self._gather(list(topics.values()), tallies) as gathering:
             try:
                 for key in topic_ids:

@@ -32,7 +32,8 @@ def take_in(
     found = [*harvest.unseen.values(), *harvest.again]
     known = candidates.known(session, topic_id, harvest.unseen)
     unread = candidates.unread(session, topic_id, [one.key for one in found])
-    place, new = {"topic_id": topic_id, "run_id": run_id, "query": query}, []
+    place = {"topic_id": topic_id, "run_id": run_id, "query": query}
+    new = []
     for rank, one in enumerate(found):
         if one.key in unread:
             _improve(unread[one.key], one, query, rank)

@@ -46,7 +46,8 @@ def _untaught(queries: Sequence[str], given: Sequence[Example]) -> dict[str | No
     wanted = [to_content(one.document) for one in given if one.relevant]
     doubts: dict[str | None, texts.Doubt] = {}
     for typed in queries:
-        answers, query = [one.relevant for one in given if one.verdict.query == typed], parse(typed)
+        query = parse(typed)
+        answers = [one.relevant for one in given if one.verdict.query == typed]
         if not any(answers) and not any(content.fits(query) for content in wanted):
             doubts[typed] = texts.Doubt.QUERY.after(len(answers))
     return doubts

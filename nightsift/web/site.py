@@ -53,6 +53,11 @@ class Site:
     def write(self) -> AbstractContextManager[Session]:
         return self.installation.database.write()
 
+    def topic_of(self, user: User, topic_id: int) -> Topic:
+        """The user's own, for slow work that must hold no transaction."""
+        with self.read() as session:
+            return own_topic(session, user, topic_id)
+
 
 def not_found() -> HTTPException:
     """What is someone else's looks the same as what is not there."""

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from classifier.texts import Method, MethodError, Rule
+from classifier.texts import LearntRule, Method, MethodError
 from nightsift.cli.methods import print_rules, rule_fields, rules_of, warn_of_method
 from nightsift.cli.options import Json, Owner, TopicName, installed
 from nightsift.cli.output import cell, print_json, print_rows, warn
@@ -70,7 +70,7 @@ def next_run(topic: "Topic") -> str:
     return local_time(topic.due_at, topic.user.timezone) if topic.due_at else "paused"
 
 
-def _learnt_rules(database: "Database", topic: "Topic") -> dict[str, list[Rule]]:
+def _learnt_rules(database: "Database", topic: "Topic") -> dict[str, list[LearntRule]]:
     """As the next judging would learn them. The encoder has no part in that."""
     from nightsift.run.training import train
 

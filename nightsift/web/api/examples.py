@@ -61,14 +61,14 @@ def list_examples(site: Here, me: Me, topic_id: Id, paging: Paging) -> Page[Exam
 
 @router.post("")
 def add_example(site: Here, me: Me, topic_id: Id, given: NewExample) -> Outcome:
-    _check_owner(site, me, topic_id)
+    topic = site.topic_of(me, topic_id)
     url = urls.absolute(text.line(given.url))
     document = Document(text.title(given.title), text.body(given.text), url and urls.clean(url))
     if not document.title and not document.text:
-        return _add(site, topic_id, read_sent(site, given.url, [], given.relevant, given.subtopics))
+        return _add(site, topic.id, read_sent(site, given.url, [], given.relevant, given.subtopics))
     paths = subtopic_paths(given.subtopics) if given.relevant else ()
     record = Record(document, document.url or "API", "The example", paths, given.relevant)
-    return _add(site, topic_id, prepare(site.installation.settings, [([record], [])]))
+    return _add(site, topic.id, prepare(site.installation.settings, [([record], [])]))
 
 
 @router.post("/files")
@@ -81,8 +81,8 @@ def upload_examples(
     subtopics: Annotated[list[str] | None, Form()] = None,
 ) -> Outcome:
     """Files of any format that the command line reads."""
-    _check_owner(site, me, topic_id)
-    return _add(site, topic_id, read_sent(site, "", files, relevant, subtopics or []))
+    topic = site.topic_of(me, topic_id)
+    return _add(site, topic.id, read_sent(site, "", files, relevant, subtopics or []))
 
 
 @router.delete("/{example_id}", status_code=204)
@@ -90,12 +90,6 @@ def delete_example(site: Here, me: Me, topic_id: Id, example_id: Id) -> None:
     with site.write() as session:
         topic = own_topic(session, me, topic_id)
         forget(session, topic, [part_of(session, topic, Example, example_id)], site.now)
-
-
-def _check_owner(site: Here, me: Me, topic_id: int) -> None:
-    """Before anything is fetched or read."""
-    with site.read() as session:
-        own_topic(session, me, topic_id)
 
 
 def _add(site: Here, topic_id: int, given: Import) -> Outcome:

@@ -43,13 +43,12 @@ def add(
     subtopic: Annotated[str, Form()] = "",
     only_matching: Annotated[bool, Form()] = False,
 ) -> Response:
-    with site.read() as session:
-        topic = own_topic(session, me, topic_id)
+    topic = site.topic_of(me, topic_id)
     given = read_sent(site, links, files or [], relevant, [subtopic])
     if not (given.records or given.feeds or given.skipped):
         raise UsageError("Paste a link or choose a file.")
     if only_matching:
-        given = given.only_known(given.beside(topic.queries))
+        given = given.only_known(given.fitting_none(topic.queries))
     told = given.report(add_to_topic(site.installation, topic_id, given))
     site.wake()
     return examples_page(request, site, me, topic_id, 0, told, given.skipped)

@@ -36,7 +36,7 @@ def new(request: Request, site: Here, me: Me) -> Response:
 def create(request: Request, site: Here, me: Me, form: Annotated[TopicForm, Form()]) -> Response:
     def read() -> Import:
         given = read_sent(site, form.links, form.files)
-        return given.only_known(given.beside(typed.queries)) if form.only_matching else given
+        return given.only_known(given.fitting_none(typed.queries)) if form.only_matching else given
 
     typed = form.definition()
     made = register(site.installation, typed, me.email, read)
