@@ -85,10 +85,9 @@ def nightsift(line: str) -> None:
 
 def requests_on(hit: int) -> Timings:
     with signed_in() as ask:
-        found = re.search(r'class="code"[^>]*value="(.*?)"', ask("/account/tokens", "POST").text)
-        feed = re.search(r"/feed/[\w.-]+", ask("/topics/1").text)
-        assert found and feed
-        headers = {"Authorization": f"Bearer {found[1]}"}
+        token = re.findall(r'class="code"[^>]*value="(.*?)"', ask("/account/tokens", "POST").text)
+        feed = re.findall(r"/feed/[\w.-]+", ask("/topics/1").text)
+        headers = {"Authorization": f"Bearer {token[0]}"}
         for line in REQUESTS.strip().splitlines():
             method, path, *form = line.format(hit=hit, feed=feed[0]).split()
             fields = [pair.split("=") for part in form for pair in part.split("&")]

@@ -45,8 +45,9 @@ def cost(command: Sequence[str], variables: Mapping[str, str]) -> Cost:
         while process.poll() is None:
             peak = max(peak, megabytes(process))
             with suppress(psutil.TimeoutExpired):
-                if status := process.wait(_SAMPLE_SECONDS):
-                    raise subprocess.CalledProcessError(status, command)
+                process.wait(_SAMPLE_SECONDS)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
     after = os.times()
     user = after.children_user - before.children_user
     system = after.children_system - before.children_system

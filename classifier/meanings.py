@@ -20,6 +20,8 @@ from classifier.vectors import Centring, Floats, Vectors
 _READ_AT_LEAST, _READ_SHARE = 1000, 0.3
 # Of the others, one in so many is read to show what such texts mean.
 _SAMPLED = 12
+# With fewer, words predict too little.
+_LEAST_BACKGROUND = 600
 _RIDGE = 0.1
 
 
@@ -45,7 +47,7 @@ class Meanings:
         self._triage: _Triage | None = None
         texts = [*(example.text for example in examples), *background]
         read = np.arange(len(texts))
-        if background and arrivals > _READ_AT_LEAST:
+        if len(background) >= _LEAST_BACKGROUND and arrivals > _READ_AT_LEAST:
             self._triage = _Triage(examples, words, max(_READ_SHARE, _READ_AT_LEAST / arrivals))
             read = read[self._triage.passes(texts, words) | (read < len(examples))]
         chosen = [texts[at] for at in read]

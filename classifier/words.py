@@ -37,11 +37,12 @@ def words(text: Text) -> list[str]:
 
 
 def _kinds() -> NDArray[np.uint8]:
-    """Of each character in Unicode's first plane."""
-    kinds, plane = np.zeros(2**16, np.uint8), "".join(map(chr, range(2**16)))
+    """Of each character in the four planes of Unicode that have letters."""
+    every = np.arange(2**18, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    kinds = np.zeros(len(every), np.uint8)
     members = {_FOLLOWER: rf"\d{_MARKS}", _LETTER: r"^\W\d_", _UNSPACED_ONE: _UNSPACED}
     for kind, listed in members.items():
-        for stretch in re.finditer(f"[{listed}]+", plane):
+        for stretch in re.finditer(f"[{listed}]+", every):
             kinds[slice(*stretch.span())] = kind
     return kinds
 

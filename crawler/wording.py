@@ -17,7 +17,7 @@ _MAX_CHARS = 12_000
 _OPENING_WORDS = 100
 _MULTIPLIER = 0x9E3779B97F4A7C15
 _FIGURE = np.uint64(2**48)
-_SPACE, _LETTER, _DIGIT, _LONE = range(4)
+_SPACE, _SUFFIX, _LETTER, _DIGIT, _LONE = range(5)
 
 Codes = NDArray[np.uint16]
 Hashes = NDArray[np.uint64]
@@ -51,7 +51,7 @@ class Wording:
 
 def sign(title: str, body: str) -> tuple[Wording, bytes]:
     """With all 64 bits of each word's hash: among many texts, some differ in one colliding word."""
-    heading = _hashes(title.replace(">", " "))
+    heading = _hashes(title[:_MAX_CHARS].replace(">", " "))
     start = _hashes(body.removeprefix(f"{title}\n")[:_MAX_CHARS])
     count = np.array([len(heading)], np.uint16)
     signature = np.concatenate([count, _codes(heading), _codes(start)]).astype("<u2").tobytes()
@@ -78,7 +78,11 @@ def _hashes(text: str) -> Hashes:
     """
     points = np.frombuffer(f" {text.casefold()} ".encode("utf-32-le", "replace"), "<u4")
     kinds = _KINDS.take(points, mode="clip")
-    in_word = kinds != _SPACE
+    # As in C++ and C#.
+    suffixes = np.flatnonzero(kinds == _SUFFIX)
+    for _ in "++":
+        kinds[suffixes[kinds[suffixes - 1] == _LETTER]] = _LETTER
+    in_word = kinds >= _LETTER
     apart = ~in_word | (kinds == _LONE)
     starts = 1 + np.flatnonzero(in_word[1:] & (apart[1:] | apart[:-1]))
     # A polynomial in each word's characters, shifted back to where the word starts.
@@ -90,10 +94,12 @@ def _hashes(text: str) -> Hashes:
 
 
 def _kinds() -> NDArray[np.uint8]:
-    """Of each character in Unicode's first plane."""
-    kinds, plane = np.zeros(2**16, np.uint8), "".join(map(chr, range(2**16)))
-    for kind, members in ((_LETTER, rf"\w{MARKS}"), (_DIGIT, r"\d"), (_LONE, f">{UNSPACED}")):
-        for stretch in re.finditer(f"[{members}]+", plane):
+    """Of each character in the four planes of Unicode that have letters."""
+    every = np.arange(2**18, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    kinds = np.zeros(len(every), np.uint8)
+    members = {_SUFFIX: "+#", _LETTER: rf"\w{MARKS}", _DIGIT: r"\d", _LONE: f">{UNSPACED}"}
+    for kind, listed in members.items():
+        for stretch in re.finditer(f"[{listed}]+", every):
             kinds[slice(*stretch.span())] = kind
     return kinds
 

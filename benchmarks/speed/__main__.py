@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,6 +32,13 @@ def report(name: str, sites: Sites, spent: Cost) -> None:
     sites.served = 0
 
 
+def count(file: Path, *tables: str) -> None:
+    """So that a run which left work undone shows."""
+    with closing(sqlite3.connect(file)) as database:
+        rows = (database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in tables)
+        print("  stored:", ", ".join(map("{} {}".format, rows, tables)))
+
+
 def measure(name: str, sites: Sites, home: Path) -> None:
     variables = environment(
         home, sites.search_url, max_results=sites.count, **_SETTINGS.get(name, {})
@@ -37,11 +46,13 @@ def measure(name: str, sites: Sites, home: Path) -> None:
     if name in _STACKS:
         stack = [sys.executable, "-m", "benchmarks.speed.stack", name, sites.search_url, str(home)]
         report(name, sites, cost(stack, variables))
+        count(home / "pages.db", "pages")
         return
     topic = ["--query", QUERY, "--source", "searxng", "--example", str(home / "examples.jsonl")]
     add = [NIGHTSIFT, "topic", "add", "speed", *topic, "--user", "reader@example.org"]
     subprocess.run(add, env=variables, check=True, capture_output=True)
     report(name, sites, cost([NIGHTSIFT, "run"], variables))
+    count(home / "nightsift.db", "verdicts", "embeddings", "outbox")
     report("  nothing new", sites, cost([NIGHTSIFT, "run"], variables))
 
 

@@ -21,7 +21,7 @@ Extractor = Callable[[str], str | None]
 
 # Scrapy's advice for a crawl of many sites, with Nightsift's manners.
 _SETTINGS = {
-    "CONCURRENT_REQUESTS": 64,
+    "CONCURRENT_REQUESTS": 128,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
     "COOKIES_ENABLED": False,
     "DOWNLOAD_DELAY": 1,

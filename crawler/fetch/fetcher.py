@@ -68,10 +68,11 @@ class Fetcher:
         """
         return await _content(url, self._get_if_allowed, validators or {})
 
-    async def be_ready_for(self, url: str) -> None:
-        """Do the waiting that a request for this page would begin with."""
-        delay = max((await self._robots_for(url)).delay, self._host_delay)
-        await asyncio.sleep(self._paces[urls.site(url)].wait_left(delay))
+    async def wait_before(self, url: str) -> float:
+        """The seconds until it is this page's turn. It raises as `page` does for robots.txt."""
+        robots = await self._robots_for(url)
+        robots.require_allowed(url)
+        return self._paces[urls.site(url)].wait_left(max(robots.delay, self._host_delay))
 
     async def feed(self, url: str, validators: Validators | None = None) -> Reply:
         """The same for a feed. Subscribing is not crawling, so robots.txt does not apply."""

@@ -8,19 +8,27 @@ import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
-from typing import Self
+from typing import Any, Self
 
 import httpcore
 
 _BUFFER_BYTES = 2**18
 
 
+class _Reader(asyncio.StreamReader):
+    unread = 0
+
+    def feed_data(self, data: Any) -> None:
+        self.unread += len(data)
+        super().feed_data(data)
+
+
 class Stream(httpcore.AsyncNetworkStream):
     """Nothing is read until TLS is up or a request is out, so no plain bytes pass for a reply."""
 
     def __init__(self, connected: socket.socket) -> None:
-        self._socket = connected
-        self._writer: asyncio.StreamWriter | None = None
+        self._socket, self._reader = connected, _Reader(_BUFFER_BYTES)
+        self._transport: asyncio.Transport | None = None
 
     @classmethod
     async def dial(cls, address: str, port: int, timeout: float | None) -> Self:
@@ -45,33 +53,38 @@ class Stream(httpcore.AsyncNetworkStream):
 
     async def write(self, buffer: bytes, timeout: float | None = None) -> None:
         """A failure shows in the next read."""
-        (self._writer or await self._open()).write(buffer)
+        (self._transport or await self._open()).write(buffer)
 
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
         try:
-            return await self._reader.read(max_bytes)
+            data = await self._reader.read(max_bytes)
         except OSError as error:
             raise httpcore.ReadError(error) from error
+        self._reader.unread -= len(data)
+        return data
 
     async def aclose(self) -> None:
-        if self._writer is None:
+        if self._transport is None:
             self._socket.close()
         else:
-            self._writer.transport.abort()
+            self._transport.abort()
 
     def get_extra_info(self, info: str) -> object:
-        """To httpcore, an idle connection that is readable is one that the server has closed."""
-        if self._writer and info == "is_readable":
-            return self._reader.at_eof() or self._writer.is_closing()
-        return self._writer and self._writer.get_extra_info(info)
+        """httpcore does not use an idle connection again if it has become readable."""
+        if self._transport and info == "is_readable":
+            return self._reader.unread or self._reader.at_eof() or self._transport.is_closing()
+        return self._transport and self._transport.get_extra_info(info)
 
     async def _open(
         self, tls: ssl.SSLContext | None = None, host: str | None = None
-    ) -> asyncio.StreamWriter:
-        self._reader, self._writer = await asyncio.open_connection(
-            sock=self._socket, ssl=tls, server_hostname=host, limit=_BUFFER_BYTES
+    ) -> asyncio.Transport:
+        self._transport, _ = await asyncio.get_running_loop().create_connection(
+            lambda: asyncio.StreamReaderProtocol(self._reader),
+            sock=self._socket,
+            ssl=tls,
+            server_hostname=host,
         )
-        return self._writer
+        return self._transport
 
 
 @asynccontextmanager

@@ -20,19 +20,35 @@ _loading = threading.Lock()
 
 def with_language(document: Document) -> Document:
     """The document with an ISO 639-1 code, or None, in place of the tag that it declares."""
-    code = (document.language or "").partition("-")[0]
-    declared = code if len(code) == 2 and code.isascii() and code.isalpha() else None
-    start = max(0, min(len(document.text) - _SAMPLE_CHARS, len(document.text) // 4))
-    sample = f"{document.text[start : start + _SAMPLE_CHARS]} {document.title}"[:_SAMPLE_CHARS]
-    return replace(document, language=_language(sample.lower(), declared))
+    return with_plain_language(document) or replace(
+        document, language=_identified(_sample(document), _declared(document))
+    )
 
 
-def _language(sample: str, declared: str | None) -> str | None:
+def with_plain_language(document: Document) -> Document | None:
+    """The same where it takes no model, which needs most of a second to load.
+
+    Most pages are what they say, or English.
+    """
+    sample, declared = _sample(document), _declared(document)
     if len(sample.encode()) < _MIN_SAMPLE_BYTES:
-        return declared
-    # The model takes most of a second to load, and most pages are what they say, or English.
-    if _is_plainly(declared or "en", sample):
-        return declared or "en"
+        return replace(document, language=declared)
+    expected = declared or "en"
+    return replace(document, language=expected) if _is_plainly(expected, sample) else None
+
+
+def _declared(document: Document) -> str | None:
+    code = (document.language or "").partition("-")[0]
+    return code if len(code) == 2 and code.isascii() and code.isalpha() else None
+
+
+def _sample(document: Document) -> str:
+    start = max(0, min(len(document.text) - _SAMPLE_CHARS, len(document.text) // 4))
+    sample = f"{document.text[start : start + _SAMPLE_CHARS]} {document.title}"
+    return sample[:_SAMPLE_CHARS].lower()
+
+
+def _identified(sample: str, declared: str | None) -> str | None:
     with _loading:
         import py3langid
 

@@ -1,5 +1,7 @@
 """A fetched page as a document."""
 
+import asyncio
+
 from crawler import text, urls
 from crawler.documents import Document
 from crawler.errors import ReadError
@@ -7,7 +9,7 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.reply import Reply
 from crawler.read import workers
 from crawler.read.html import decode_html, parse_html
-from crawler.read.language import with_language
+from crawler.read.language import with_language, with_plain_language
 from crawler.read.pdf import read_pdf
 from crawler.read.plain import decode_plain
 from crawler.read.sniffing import is_html, is_pdf
@@ -33,7 +35,8 @@ async def read_reply(reply: Reply, url: str) -> Document:
         reading = workers.read_async(decode_plain, body, address, content_type)
     else:
         raise ReadError(f"it is {text.title(kind)}, not HTML, PDF or text")
-    return with_language(await reading)
+    page = await reading
+    return with_plain_language(page) or await asyncio.to_thread(with_language, page)
 
 
 def read_html(html: str, url: str | None = None) -> Document:

@@ -106,14 +106,16 @@ class _Watchdog:
     """Ends its worker when a page takes too much. Both parsers let this thread run."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._began = 0.0
+        self._process, self._lock = psutil.Process(), threading.Lock()
+        self._cpu_limit, self._memory_limit = 0.0, 0
         self._working = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        self._began = time.process_time()
+        # CPU time, so that a busy machine fails no page.
+        self._cpu_limit = time.process_time() + MAX_CPU_SECONDS
+        self._memory_limit = self._process.memory_info().rss + MAX_MEMORY_BYTES
         self._working.set()
         try:
             yield
@@ -123,20 +125,15 @@ class _Watchdog:
                 self._working.clear()
 
     def _watch(self) -> None:
-        parent, itself = multiprocessing.parent_process(), psutil.Process()
-        watched, memory_limit = None, 0
+        parent = multiprocessing.parent_process()
         while self._working.wait():
             time.sleep(_WATCH_SECONDS)
             with self._lock:
                 if not self._working.is_set():
                     continue
-                memory = itself.memory_info().rss
-                if watched != self._began:
-                    watched, memory_limit = self._began, memory + MAX_MEMORY_BYTES
-                # CPU time, so that a busy machine fails no page.
-                if time.process_time() - self._began > MAX_CPU_SECONDS:
+                if time.process_time() > self._cpu_limit:
                     os._exit(_TOO_SLOW)
-                if memory > memory_limit:
+                if self._process.memory_info().rss > self._memory_limit:
                     os._exit(_TOO_LARGE)
                 if parent and not parent.is_alive():
                     os._exit(_ORPHANED)
