@@ -37,11 +37,12 @@ def by_key(session: Session, topic_id: int, key: str) -> Candidate | None:
     return session.scalar(select(Candidate).filter_by(topic_id=topic_id, key=key))
 
 
-def to_read(session: Session, topic_id: int, now: datetime) -> list[int]:
-    """The ids of the new candidates, and of those whose fetch is due to be tried again."""
-    query = select(Candidate.id).filter_by(topic_id=topic_id).order_by(Candidate.id)
+def to_read(session: Session, topic_id: int, now: datetime) -> dict[int, str]:
+    """By id, the addresses of the new candidates and of those whose retry is due."""
+    query = select(Candidate.id, Candidate.url).filter_by(topic_id=topic_id).order_by(Candidate.id)
     new = query.filter_by(verdict_id=None, document_id=None).where(Candidate.run_id.is_not(None))
-    return [*session.scalars(new), *session.scalars(query.where(Candidate.retry_at < now))]
+    again = query.where(Candidate.retry_at < now)
+    return {row.id: row.url for rows in (new, again) for row in session.execute(rows)}
 
 
 def by_ids(session: Session, ids: Sequence[int]) -> Sequence[Candidate]:

@@ -71,10 +71,10 @@ def count_hits(session: Session, topic_id: int) -> int:
 
 
 def count_latest(session: Session, topic_id: int) -> int:
-    """How many came with the run that brought the newest."""
+    """How many that fit a query came with the run that brought the newest."""
     newest = select(Verdict.run_id).where(_found(topic_id)).order_by(Verdict.id.desc()).limit(1)
     query = select(func.count()).where(Verdict.run_id == newest.scalar_subquery().correlate(None))
-    return session.execute(query).scalar_one()
+    return session.execute(query.where(Verdict.matched)).scalar_one()
 
 
 def hit_ids(session: Session, topic_id: int, delivery: Delivery) -> Sequence[int]:

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from datetime import datetime, timedelta
+from itertools import count
 
 from crawler import urls
 from crawler.errors import CrawlError, FetchError
@@ -25,7 +26,6 @@ _WINDOW = 5000
 # Pages that are being fetched or wait to be read.
 _MAX_IN_HAND = 128
 
-
 _Queue = deque[tuple[Candidate, Document | None]]
 """One site's candidates, with any old copy of each one's page."""
 
@@ -34,7 +34,7 @@ async def read(
     database: Database, fetcher: Fetcher, topic_id: int, now: datetime, progress: Progress
 ) -> None:
     with database.read() as session:
-        unread = candidates.to_read(session, topic_id, now)
+        unread = sites_in_turn(candidates.to_read(session, topic_id, now))
     for start in range(0, len(unread), _WINDOW):
         ids = unread[start : start + _WINDOW]
         queues = _take_what_is_at_hand(database, ids, now)
@@ -43,6 +43,12 @@ async def read(
             progress("Reading", end - left, len(unread))
 
         await _fetch_all(database, fetcher, queues, now, report)
+
+
+def sites_in_turn(addresses: Mapping[int, str]) -> list[int]:
+    """Each site's first, then each one's second, so that no site waits for another's many."""
+    turns = defaultdict[str, Iterator[int]](count)
+    return sorted(addresses, key=lambda key: next(turns[urls.site(addresses[key])]))
 
 
 async def _fetch_all(
@@ -111,9 +117,11 @@ async def _page(
 ) -> Document | Unread:
     try:
         async with AsyncExitStack() as in_hand:
-            # No page takes a slot while it still has to wait for its site.
             async with turn:
-                await fetcher.be_ready_for(candidate.url)
+                async with slots:
+                    wait = await fetcher.wait_before(candidate.url)
+                # Without a slot, which another site can use meanwhile.
+                await asyncio.sleep(wait)
                 await in_hand.enter_async_context(slots)
                 reply = await fetcher.page(candidate.url, held.validators if held else None)
             if held and reply.is_unchanged:

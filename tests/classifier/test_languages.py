@@ -1,4 +1,9 @@
+import re
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from classifier.features import Counts, WordFeatures
 from classifier.model import Model
@@ -72,3 +77,9 @@ def test_a_reason_in_chinese_is_not_cut_into_pairs():
         Text("", text) for text in ("新的神经网络", "水库防洪调度", "水库大坝安全", "大坝防洪")
     ]
     assert next(Model(examples, stream).judge(stream)).keywords == ("神经网络",)
+
+
+@given(st.text("ab1 _-.éß́ж𞤢\n", max_size=30))
+def test_a_word_starts_with_a_letter_and_has_two_characters(body):
+    normal = unicodedata.normalize("NFKC", body).lower()
+    assert words(Text("", body)) == re.findall(r"[^\W\d_](?:[^\W_]|\u0301)+", normal)

@@ -122,3 +122,14 @@ def test_stored_fingerprints_stay_valid():
     known = of(" ".join(f"word{n} {n}" for n in range(50)), "Title", known=["a"], **PAPER, **PAGE)
     digest = sha256(known.wording.signature + repr(sorted(known.marks)).encode()).hexdigest()
     assert digest[:16] == "7eaba35f809e17eb"
+
+
+@pytest.mark.parametrize("words", [("C++", "C#"), ("C", "C++"), ("𝗯𝗼𝗹𝗱", "𝗯𝗮𝗹𝗱"), ("𞤀𞤁", "𞤂𞤃")])
+def test_short_texts_that_differ_in_one_word_are_two(words):
+    one, other = (of(f"We seek a senior {word} developer for our team in town.") for word in words)
+    assert not same(one, other)
+
+
+def test_no_two_of_many_numbered_notes_are_one():
+    notes = [of(f"The weekly report of the harbour office, number {n}") for n in range(2000)]
+    assert len({note.identities for note in notes}) == len(notes)

@@ -168,3 +168,27 @@ def test_a_proxy_is_never_asked_for_a_refused_target(site, other_site, monkeypat
     monkeypatch.setenv("HTTP_PROXY", site.url)
     assert fetch(site.add("/a", redirect(f"{other_site.url}/b"))) == [Failure.ADDRESS]
     assert site.paths == ["/robots.txt", "/a"]
+
+
+def test_bytes_that_come_on_an_idle_connection_are_not_the_next_reply(site):
+    def then_more():
+        yield b"A"
+        time.sleep(0.05)
+        yield b"HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nstale"
+
+    first = site.add(
+        "/a", Answer(then_more(), headers={"Content-Length": 1, "Connection": "keep-alive"})
+    )
+    assert fetch(first, site.add("/b", "B"), delay=0.3) == [b"A", b"B"]
+
+
+def test_the_wait_before_a_page_is_its_crawl_delay_and_a_forbidden_one_has_none(site):
+    site.add("/robots.txt", "User-agent: *\nCrawl-delay: 20\nDisallow: /private")
+
+    async def wait_before(path):
+        async with Fetcher([ip_network("127.0.0.1/32")], 1) as fetcher:
+            return await fetcher.wait_before(site.url + path)
+
+    assert 10 < asyncio.run(wait_before("/public")) <= 20
+    with pytest.raises(FetchError, match="forbids"):
+        asyncio.run(wait_before("/private"))

@@ -73,3 +73,21 @@ def test_a_snippet_needs_no_worker_however_it_nests():
 def test_a_pile_of_accents_is_read():
     page = asyncio.run(read(("<p>cafe\u0301 a" + "\u0315\u0300" * 200_000).encode()))
     assert page.text.startswith("café à")
+
+
+def test_memory_that_is_taken_all_at_once_counts():
+    with pytest.raises(ReadError, match="MB"):
+        workers.read(exec, "import time; held = b'x' * 500_000_000; time.sleep(5)")
+
+
+def test_workers_rest_only_when_idle():
+    async def rest_meanwhile():
+        reading = asyncio.create_task(read(b"<p>Tide"))
+        await asyncio.sleep(0)
+        workers.rest()
+        return await reading
+
+    assert asyncio.run(rest_meanwhile()).text == "Tide"
+    before = len(psutil.Process().children())
+    workers.rest()
+    assert len(psutil.Process().children()) == before - workers.COUNT
