@@ -66,10 +66,8 @@ def fill(installation: Installation, texts: Sequence[Labelled], hits: int = HITS
             session.execute(insert(tables.Verdict), verdicts)
     if installation.database.engine.name == "postgresql":
         # As its autovacuum would have done over those years.
-        with installation.database.engine.connect() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT").execute(
-                text("VACUUM ANALYZE")
-            )
+        with installation.database.outside_transaction() as connection:
+            connection.execute(text("VACUUM ANALYZE"))
 
 
 def views(texts: Sequence[Labelled]) -> Views:

@@ -11,7 +11,7 @@ from sqlalchemy import URL
 from nightsift.errors import NightsiftError, UsageError
 from nightsift.installation import Installation
 from storage import users
-from storage.copies import copy
+from storage.copies import copy, copy_file
 from storage.database import Database
 from storage.migrations import is_ours, migrate
 
@@ -27,9 +27,12 @@ def back_up(installation: Installation, path: Path) -> None:
     try:
         with TemporaryDirectory(prefix=".nightsift-", dir=path.parent) as folder:
             draft = Path(folder) / "backup"
-            with closing(_open(draft)) as target:
-                migrate(target)
-                copy(installation.database, target)
+            if installation.database.engine.name == "sqlite":
+                copy_file(installation.database, draft)
+            else:
+                with closing(_open(draft)) as target:
+                    migrate(target)
+                    copy(installation.database, target)
             draft.chmod(0o600)
             draft.rename(path)
     except OSError as error:

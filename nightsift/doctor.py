@@ -16,6 +16,7 @@ from crawler.sources.search import Search
 from nightsift.digest.smtp import try_server
 from nightsift.encoder import load_encoder
 from nightsift.errors import NightsiftError
+from nightsift.fetching import new_fetcher
 from nightsift.installation import Installation, open_installation
 from nightsift.leases import DAEMON, Leases, topic_lease
 from nightsift.run.feeds import followers
@@ -113,9 +114,7 @@ async def _sources(settings: Settings, chosen: Sequence[Topic], now: datetime) -
     queries = {name: topic.queries[0] for name, topic in used.items()}
     if "searxng" in offers:
         queries.setdefault("searxng", "news")
-    async with Fetcher(
-        settings.allow_networks, settings.host_delay, contact=settings.contact
-    ) as net:
+    async with new_fetcher(settings) as net:
         return await asyncio.gather(
             *(_search(net, offers, name, typed, now) for name, typed in sorted(queries.items())),
             *(_feed(net, url) for url in followers(chosen)),

@@ -61,7 +61,7 @@ def to_text(document: Document) -> Text:
     )
 
 
-def to_content(document: Document) -> Content:
+def to_content(document: Document | documents.Document) -> Content:
     return Content(f"{document.title}\n{document.text}", document.url, document.language)
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from crawler import identifiers
 from crawler.documents import Document
-from crawler.fetch.fetcher import Fetcher
 from crawler.inputs.records import Record, Skipped, is_blank
-from crawler.matching import Content
 from crawler.query import AnyOf, parse
 from nightsift.definitions import checked, definition_of, with_feeds
+from nightsift.documents import to_content
 from nightsift.errors import UsageError
 from nightsift.examples import Change, add_examples, lacks_text
+from nightsift.fetching import new_fetcher
 from nightsift.inputs import Read
 from nightsift.installation import Installation
 from nightsift.run.complete import completed
@@ -48,11 +48,7 @@ class Import:
         if len(wanted) <= LARGE or not queries:
             return set()
         query = AnyOf(tuple(map(parse, queries)))
-        unfit = {
-            at
-            for at, one in wanted
-            if not is_blank(one) and not Content(f"{one.title}\n{one.text}", one.url).fits(query)
-        }
+        unfit = {at for at, one in wanted if not is_blank(one) and not to_content(one).fits(query)}
         return unfit if len(unfit) < len(wanted) else set()
 
     def only_known(self, places: set[int]) -> "Import":
@@ -133,7 +129,5 @@ def _addressed(document: Document) -> Document:
 
 
 async def _complete(settings: Settings, documents: Sequence[Document]) -> list[Document | str]:
-    async with Fetcher(
-        settings.allow_networks, settings.host_delay, contact=settings.contact
-    ) as net:
+    async with new_fetcher(settings) as net:
         return await asyncio.gather(*(completed(document, net) for document in documents))

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crawler.fetch.fetcher import Fetcher
-from crawler.fetch.guard import Network
 from crawler.inputs.read import Input, read_inputs
 from crawler.inputs.records import Record, Skipped, is_blank
+from nightsift.fetching import new_fetcher
+from nightsift.settings import Settings
 from nightsift.subtopics import subtopic_paths
 
 Read = tuple[list[Record], list[Skipped]]
 
 
-def read_documents(names: Sequence[Input], networks: Sequence[Network], host_delay: float) -> Read:
+def read_documents(names: Sequence[Input], settings: Settings | None) -> Read:
+    """Without settings, it is for files alone."""
+
     async def read() -> list[Record | Skipped]:
-        async with Fetcher(networks, host_delay) as fetcher:
+        async with new_fetcher(settings) if settings else Fetcher((), 0) as fetcher:
             return await read_inputs(names, fetcher)
 
     items = asyncio.run(read())

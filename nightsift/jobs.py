@@ -3,8 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from itertools import starmap
+
+from sqlalchemy.exc import NoResultFound
 
 from nightsift.digest.outbox import has_work, queue_due, send_waiting
 from nightsift.installation import Installation
@@ -110,7 +113,8 @@ async def _suggest(shift: Shift, claim: Claim, topic: Topic) -> None:
 
 
 async def _judge(shift: Shift, claim: Claim, topic: Topic) -> None:
-    with claim:
+    # The topic may be removed meanwhile.
+    with claim, suppress(NoResultFound):
         if claim:
             await shift.flow(silent).judge_again(topic)
 

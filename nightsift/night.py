@@ -11,6 +11,7 @@ from crawler.fetch.fetcher import Fetcher
 from nightsift.digest.outbox import Sending, queue_due, send_waiting
 from nightsift.digest.timing import after_run
 from nightsift.encoder import LazyEncoder
+from nightsift.fetching import new_fetcher
 from nightsift.installation import Installation
 from nightsift.leases import MAIL, Claim, Leases, topic_lease
 from nightsift.run.flow import Flow
@@ -102,10 +103,7 @@ def _next_time(topic: Topic, run: Run, cause: Cause, now: datetime) -> tuple[dat
 async def open_shift(installation: Installation) -> AsyncIterator[Shift]:
     settings, leases = installation.settings, Leases(installation)
     turns = SharedTurns(installation.database, leases.holder)
-    fetcher = Fetcher(
-        settings.allow_networks, settings.host_delay, contact=settings.contact, shared=turns
-    )
-    async with fetcher:
+    async with new_fetcher(settings, turns) as fetcher:
         with leases.kept():
             yield Shift(installation, leases, fetcher, available_sources(settings))
 

@@ -61,10 +61,9 @@ def named_examples(
     """From the command line. A mistyped path stops all, as does a kind with nothing usable."""
     if missing := next(filter(is_missing, [*relevant, *irrelevant]), None):
         raise UsageError(f"There is no file or folder {missing}; check the path.")
-    network = (settings.allow_networks, settings.host_delay)
     reads = [
-        as_examples(read_documents(relevant, *network)),
-        as_examples(read_documents(irrelevant, *network), irrelevant=True),
+        as_examples(read_documents(relevant, settings)),
+        as_examples(read_documents(irrelevant, settings), irrelevant=True),
     ]
     for usable, unusable in reads:
         if unusable and not usable:

@@ -9,8 +9,8 @@ from classifier.model import Model
 from classifier.sampling import MAX_BACKGROUND, evenly, fair_share
 from classifier.texts import Example, Feature, Method, Strictness, Text, Verdict
 from crawler.inputs.records import Record
-from crawler.matching import Content
 from crawler.query import Query
+from nightsift.documents import to_content
 from nightsift.errors import UsageError
 from nightsift.subtopics import Spellings
 
@@ -73,8 +73,7 @@ def as_text(record: Record) -> Text:
 
 
 def _by_query(record: Record, query: Query) -> Verdict:
-    document = record.document
-    return Verdict.by_query(Content(f"{document.title}\n{document.text}", document.url).fits(query))
+    return Verdict.by_query(to_content(record.document).fits(query))
 
 
 def _as_given(example: Example) -> Verdict:

@@ -89,7 +89,7 @@ def _against_queries(topic: Topic, content: Content) -> list[str]:
 
 def _fetch(installation: Installation, url: str) -> Record | str:
     settings = installation.settings
-    read = read_documents([Link(url)], settings.allow_networks, settings.host_delay)
+    read = read_documents([Link(url)], settings)
     records, skipped = as_examples(read)
     return records[0] if records else skipped[0].reason
 

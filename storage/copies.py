@@ -1,5 +1,7 @@
 """Copies one database whole into another, of either kind."""
 
+from pathlib import Path
+
 from sqlalchemy import Table, delete, insert, select, text
 from sqlalchemy.orm import Session
 
@@ -24,6 +26,12 @@ def copy(source: Database, target: Database) -> None:
                     writing.execute(insert(table), list(map(dict, batch)))
                 if last := "id" in table.c and _last_id(reading, table):
                     _continue_ids(writing, table, last)
+
+
+def copy_file(source: Database, path: Path) -> None:
+    """The same from SQLite to a new file, ten times quicker: the indexes need no rebuilding."""
+    with source.outside_transaction() as connection:
+        connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
 
 
 def _last_id(session: Session, table: Table) -> int | None:

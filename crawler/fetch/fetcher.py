@@ -31,6 +31,10 @@ SharedTurn = Callable[[str, float, bool], AbstractAsyncContextManager[object]]
 _Get = Callable[[str, Validators], Awaitable[Reply]]
 
 
+def alone(site: str, delay: float, is_api: bool) -> AbstractAsyncContextManager[object]:
+    return nullcontext()
+
+
 class Fetcher:
     """Makes requests politely. It keeps each site's pace and robots.txt."""
 
@@ -41,7 +45,7 @@ class Fetcher:
         timeout: float | None = None,
         *,
         contact: str | None = None,
-        shared: SharedTurn = lambda *_: nullcontext(),
+        shared: SharedTurn = alone,
     ) -> None:
         self._connections = Connections(networks, contact)
         self._host_delay, self._shared = host_delay, shared

@@ -36,7 +36,7 @@ def add(
         with installation.database.read() as session:
             topic = find_topic(session, name, user)
         with progress_bar():
-            read = read_documents(inputs, settings.allow_networks, settings.host_delay)
+            read = read_documents(inputs, settings)
             chosen = as_examples(read, irrelevant=irrelevant, subtopics=subtopics or ())
             given = prepare(settings, [chosen])
         given = narrowed(given, topic.queries, only_matching)

@@ -10,7 +10,7 @@ def read(inputs: Inputs, as_json: Json = False) -> None:
 
     configured = settings()
     with progress_bar():
-        records, skipped = read_documents(inputs, configured.allow_networks, configured.host_delay)
+        records, skipped = read_documents(inputs, configured)
     for record in records:
         document = record.document
         if as_json:

@@ -43,11 +43,10 @@ def sift(
     configured = settings()
     asked = parsed(query) if query else None
     with progress_bar() as progress:
-        network = (configured.allow_networks, configured.host_delay)
-        given, unusable = to_learn_from(read_documents(examples or [], *network))
+        given, unusable = to_learn_from(read_documents(examples or [], configured))
         if unusable and not given:
             raise UsageError(f"No example could be read. {unusable[0]}")
-        records, skipped = to_judge(read_documents(inputs, *network))
+        records, skipped = to_judge(read_documents(inputs, configured))
         encoder = partial(encoder_or_warning, configured.encoder, progress)
         sifted = sifting.sift(records, given, asked, encoder, strictness, method, chosen)
     relevant = sum(example.relevant for example in sifted.examples)

@@ -71,7 +71,7 @@ def _corpus(entries: Sequence[Entry]) -> Corpus:
 
 
 def _as_input(path: Path) -> list[Entry | Skipped]:
-    records, skipped = to_learn_from(read_documents([str(path.absolute())], (), 0))
+    records, skipped = to_learn_from(read_documents([str(path.absolute())], None))
     return [*(Entry(as_text(one), one.subtopics, bool(one.relevant)) for one in records), *skipped]
 
 

@@ -30,6 +30,6 @@ def read_sent(
     uploads = [Upload(file.filename, file.file.read()) for file in files if file.filename]
     settings = site.installation.settings
     given: list[Link | Upload] = [*map(Link, links), *uploads]
-    records, skipped = read_documents(given, settings.allow_networks, settings.host_delay)
+    records, skipped = read_documents(given, settings)
     read = (records, [one for one in listed if isinstance(one, Skipped)] + skipped)
     return prepare(settings, [as_examples(read, irrelevant=not relevant, subtopics=subtopics)])
