@@ -4,6 +4,7 @@ import asyncio
 import json
 import ssl
 from ipaddress import ip_network
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -14,6 +15,7 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.inputs.complete import complete
 from crawler.inputs.read import Link, Upload, is_missing
 from nightsift.inputs import as_examples, read_documents, to_judge, to_learn_from
+from nightsift.settings import Settings
 from tests.support import apis
 from tests.support.web import Site, article
 
@@ -55,7 +57,7 @@ def completed(document):
 
 
 def read(*inputs):
-    return read_documents(inputs, LOOPBACK, 0)
+    return read_documents(inputs, Settings(home=Path(), allow_networks=LOOPBACK, host_delay=0))
 
 
 @pytest.mark.parametrize(
