@@ -21,6 +21,10 @@ OFFLINE = Path(__file__).parent / "support" / "offline"
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 runpy.run_path(str(OFFLINE / "sitecustomize.py"))
+# The tests start hundreds of processes. None should compile the source again, or keep a pool of
+# threads spinning on cores that the others need.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.hookimpl(wrapper=True)
